@@ -1,0 +1,97 @@
+"""Gather a resolver's answers into the result that callers get."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from antecede.english.entities import referents_of
+from antecede.english.rewriting import Replacement, Rewriter
+from antecede.english.slots import Slot, slot_of
+from antecede.mention import Entity, Kind, Mention
+from antecede.question import Answer
+from antecede.resolution import EntitySummary, Link, Resolution, Status, span_dict
+from antecede.text import Span, Text
+
+_CANDIDATES_SHOWN = 12
+
+
+class _Pending(NamedTuple):
+    """An answer without its trees. Its referent has to wait: a name may come later."""
+
+    slot: Slot
+    status: Status
+    antecedents: tuple[Span, ...]
+    entity: Entity
+    probability: float | None
+    evidence: dict[str, Any] | None
+
+
+def assemble(text: Text, resolver: str, answers: Iterable[Answer], *, explain: bool) -> Resolution:
+    pending = [_pending(text, answer, explain) for answer in answers]
+    chains: dict[Entity, int] = {}
+    links, replacements = [], []
+    for slot, status, antecedents, entity, probability, evidence in pending:
+        labels = referents_of(entity, slot.start) if status == "resolved" else ()
+        referents = tuple(text.span(label.start, label.end) for label in labels)
+        pronoun = text.span(slot.start, slot.end)
+        links.append(Link(pronoun, status, antecedents, referents, probability, evidence))
+        if entity.size > 1 or entity.parts:
+            chains.setdefault(entity, len(chains))
+        if labels:
+            replacements.append(Replacement(slot, labels, probability, chains[entity]))
+    spans = {entity: _chain(text, entity) for entity in chains}
+    entities = sorted(spans, key=lambda entity: spans[entity][0].start)
+    return Resolution(
+        text.source,
+        resolver,
+        tuple(links),
+        tuple(spans[entity] for entity in entities),
+        tuple(_summary(text, entity) for entity in entities),
+        Rewriter(text, replacements),
+    )
+
+
+def _pending(text: Text, answer: Answer, explain: bool) -> _Pending:
+    antecedent, entity = answer.antecedent, answer.pronoun.entity
+    assert entity is not None
+    status: Status = "nonreferential" if answer.nonreferential else "unresolved"
+    mentions: tuple[Mention, ...] = ()
+    if antecedent is not None:
+        status = "resolved"
+        mentions = antecedent.members if antecedent.kind is Kind.PAIR else (antecedent,)
+    return _Pending(
+        slot_of(answer.pronoun),
+        status,
+        tuple(text.span(mention.start, mention.end) for mention in mentions),
+        entity,
+        None if answer.probability is None else round(answer.probability, 4),
+        _evidence(text, answer) if explain else None,
+    )
+
+
+def _evidence(text: Text, answer: Answer) -> dict[str, Any]:
+    candidates = [
+        {
+            **span_dict(text.span(candidate.mention.start, candidate.mention.end)),
+            "score": None if candidate.score is None else round(candidate.score + 0.0, 4),
+            "ruled_out": candidate.ruled_out or None,
+        }
+        for candidate in answer.candidates[:_CANDIDATES_SHOWN]
+    ]
+    return {"candidates": candidates, "notes": dict(answer.notes)}
+
+
+def _chain(text: Text, entity: Entity) -> tuple[Span, ...]:
+    labels = [(label.start, label.end) for label in (*entity.names, *entity.descriptions)]
+    return tuple(text.span(*place) for place in sorted({*labels, *entity.others, *entity.pronouns}))
+
+
+def _summary(text: Text, entity: Entity) -> EntitySummary:
+    if entity.parts:
+        labels = referents_of(entity, entity.pronouns[0][0])
+        names = [" and ".join(text.clean[label.start : label.end] for label in labels)]
+    else:
+        known = entity.names or entity.descriptions
+        counts = Counter(text.clean[label.start : label.end] for label in known)
+        names = [name for name, _ in counts.most_common()]
+    return EntitySummary(tuple(filter(None, names)), entity.size, len(entity.pronouns))

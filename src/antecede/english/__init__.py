@@ -1,0 +1,1 @@
+"""What we know about English: phrases, mentions, agreement, binding and rewriting."""

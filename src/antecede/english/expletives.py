@@ -1,0 +1,198 @@
+"""The "it" that refers to nothing: weather, time, extraposition, clefts and a few idioms.
+
+The rules read the words and tags after "it", because these are the very constructions whose
+clauses a parser most often hangs in the wrong place.
+"""
+
+from collections.abc import Sequence
+
+from antecede.document import Token
+from antecede.english.grammar import FINITE_TAGS
+from antecede.english.pronouns import words
+
+_WEATHER_VERBS = words("rain snow hail drizzle sleet thunder pour")
+_WEATHER = words(
+    "sunny cloudy rainy windy foggy snowy stormy humid overcast muggy misty raining snowing"
+)
+_WEATHER_OR_NOT = words("cold hot warm chilly freezing dark light cool wet")
+_TIMES = words(
+    "time late early noon midnight morning afternoon evening night dusk dawn daylight o'clock "
+    "spring summer autumn winter monday tuesday wednesday thursday friday saturday sunday"
+)
+_DURATIONS = words("second minute hour day week month year while age long")
+_RAISING = words("seem appear begin start continue go use happen prove tend have get keep")
+_LINKING = words("be become seem appear get grow feel remain prove look sound")
+_WITH_CLAUSE = words(
+    "seem appear happen follow turn look sound feel occur matter strike dawn transpire "
+    "surprise help hurt depend pay remain"
+)
+_REPORTED = words(
+    "say believe think know assume expect anticipate recommend report estimate hope suggest "
+    "argue claim note agree decide announce reveal find show suppose understand rumour rumor "
+    "determine discover propose remember observe conclude state consider require recognize "
+    "predict confirm allege admit accept learn feel see"
+)
+_JUDGING = words("make find think consider deem feel render believe")
+# "It is ready to eat" says something of a thing; "it is wise to eat" does not.
+_OF_THINGS = words("able unable ready likely unlikely willing due about bound sure supposed free")
+_INTRANSITIVE = words("go be say tell know leave stay wait come work live travel sleep talk start")
+_QUESTION_WORDS = words("whether how why what who where which")
+
+
+def expletive_kind(tokens: Sequence[Token], position: int) -> str:
+    """Name the construction if the "it" at this position is expletive, and otherwise give ""."""
+    before = [t for t in tokens[max(0, position - 2) : position] if t.lower not in ("n't", "not")]
+    after = list(tokens[position + 1 : position + 24])
+    previous = before[-1] if before else None
+    if previous and previous.lemma in _JUDGING and _is_object_extraposition(after):
+        return "extraposition"
+    if previous and previous.lemma == "be" and not _finite_verb_follows(after):
+        after.insert(0, previous)  # "Is it true that ..."
+    verb, rest = _main_verb(after)
+    if verb is None:
+        return ""
+    rest = _until_stop(rest)
+    if verb.lemma in _WEATHER_VERBS and not (rest and rest[0].tag.startswith(("DT", "NN"))):
+        return "weather"
+    if verb.lemma in _LINKING and (kind := _weather_or_time(rest)):
+        return kind
+    if verb.lemma == "come" and previous and previous.lower == "when" and rest:
+        return "idiom" if rest[0].lower == "to" else ""
+    if verb.tag == "VBN" and verb.lemma in _REPORTED:  # "It is said that ..."
+        return "extraposition" if _opens_clause(rest) or _has_marker(rest[:5]) else ""
+    if verb.lemma in _WITH_CLAUSE and (_opens_clause(rest) or _has_marker(rest[:4])):
+        return "extraposition"  # "It seems he left." "It occurred to me that ..."
+    if verb.lemma in ("take", "cost", "make", "help", "hurt", "pay", "do"):
+        # "It took an hour to get there." "It makes sense to wait."
+        sense = verb.lemma != "make" or any(t.lower == "sense" for t in rest[:3])
+        return "extraposition" if sense and _infinitive(rest[:8]) is not None else ""
+    return _after_copula(rest) if verb.lemma in _LINKING else ""
+
+
+def _finite_verb_follows(after: list[Token]) -> bool:
+    return bool(after) and after[0].tag in FINITE_TAGS
+
+
+def _main_verb(after: list[Token]) -> tuple[Token | None, list[Token]]:
+    """Pass auxiliaries, adverbs and "seems to", and give the last verb with what follows it."""
+    verb, end = None, 0
+    for i, token in enumerate(after):
+        if token.tag.startswith(("VB", "MD")) or token.lower == "'s":
+            helper = verb is None or verb.tag == "MD" or verb.lemma in ("be", "do", "'s")
+            if verb is not None and not helper and verb.lemma not in _RAISING:
+                break
+            verb, end = token._replace(lemma="be") if token.lower == "'s" else token, i + 1
+            if token.lower == "worth":
+                break
+        elif not token.tag.startswith("RB") and not (
+            token.tag == "TO" and verb is not None and verb.lemma in _RAISING
+        ):
+            break
+    return verb, after[end:]
+
+
+def _until_stop(tokens: list[Token]) -> list[Token]:
+    """The rest of the clause, without asides such as ", however,"."""
+    kept: list[Token] = []
+    i = 0
+    while i < len(tokens) and tokens[i].text not in ";.!?:":
+        if tokens[i].text == ",":
+            close = [j for j in range(i + 2, min(i + 5, len(tokens))) if tokens[j].text == ","]
+            if not close:
+                break
+            i = close[0]
+        elif tokens[i].tag == "CC" and not (kept and kept[-1].tag.startswith("JJ")):
+            break
+        elif tokens[i].text != '"':
+            kept.append(tokens[i])
+        i += 1
+    return kept
+
+
+def _weather_or_time(rest: list[Token]) -> str:
+    content = [
+        t for t in rest if t.lower in _TIMES or not t.tag.startswith(("RB", "DT", "CC", "PDT"))
+    ]
+    if not content:
+        return ""
+    first, others = content[0], [t.lower for t in content[1:5]]
+    placed = {"outside", "here", "today", "tonight", "out", "outdoors"} & {t.lower for t in rest}
+    if first.lower in _WEATHER or (first.lower in _WEATHER_OR_NOT and placed):
+        return "weather"
+    if first.lower == "dark" and not others:
+        return "time"
+    noun = next((t for t in content[:4] if t.tag.startswith("NN")), first)
+    if first.lower in _TIMES or noun.lower in _TIMES - {"time"} or "o'clock" in others:
+        return "time"
+    if noun.lemma in _DURATIONS and {"since", "before", "until", "ago"} & set(others):
+        return "time"
+    return "time" if first.lower in ("half", "quarter", "past") and len(rest) < 5 else ""
+
+
+def _opens_clause(rest: list[Token]) -> bool:
+    """As in "(it seems) he left", with no "that"."""
+    rest = rest[1:] if rest and rest[0].lower in ("out", "like") else rest
+    subject = bool(rest) and rest[0].tag.startswith(("PRP", "DT", "NN", "EX"))
+    return subject and any(token.tag in FINITE_TAGS for token in rest[1:6])
+
+
+def _has_marker(tokens: list[Token]) -> bool:
+    return any(
+        (token.lower == "that" and token.tag != "DT")
+        or token.lower in _QUESTION_WORDS
+        or (token.lower in ("if", "though") and i and tokens[i - 1].lower in ("as", "matter"))
+        for i, token in enumerate(tokens)
+    )
+
+
+def _infinitive(tokens: list[Token]) -> int | None:
+    pairs = enumerate(zip(tokens, tokens[1:], strict=False))
+    return next((i for i, (a, b) in pairs if a.lower == "to" and b.tag in ("VB", "RB")), None)
+
+
+def _after_copula(rest: list[Token]) -> str:
+    content = [i for i, token in enumerate(rest) if not token.tag.startswith("RB")]
+    if not content:
+        return ""
+    first, lowers = rest[content[0]], [t.lower for t in rest]
+    if "worth" in lowers[:3] or lowers[:2] in (["no", "use"], ["no", "good"]):
+        gerund = next((i for i, t in enumerate(rest[:4]) if t.tag == "VBG"), None)
+        return "extraposition" if gerund is not None and gerund + 1 < len(rest) else ""
+    if lowers[:2] in (["as", "if"], ["as", "though"], ["not", "that"], ["just", "that"]):
+        return "extraposition"
+    adjective = first.tag.startswith("JJ")
+    infinitive = _infinitive(rest[:9])
+    if infinitive is not None and not any(t.tag.startswith("VB") for t in rest[:infinitive]):
+        if first.lower in _OF_THINGS or infinitive == 0 or "too" in lowers[:infinitive]:
+            return ""
+        # "It is hard to read" lacks an object, and "it" is that object.
+        complete = infinitive + 2 < len(rest) and rest[-1].tag not in ("IN", "TO")
+        return "extraposition" if complete or lowers[infinitive + 1] in _INTRANSITIVE else ""
+    if adjective and not any(t.tag.startswith("NN") for t in rest[content[0] :][:2]):
+        following = rest[content[0] + 1 :]
+        clause = _has_marker(following[:3]) or _opens_clause(following)
+        supposed = "if" in lowers[:4] and first.lower in ("better", "nice", "great", "okay", "best")
+        return "extraposition" if (clause and "so" not in lowers[:2]) or supposed else ""
+    return _cleft(rest, first)
+
+
+def _cleft(rest: list[Token], first: Token) -> str:
+    """ "It was Ann who rang" is one, but "it was a bell that rang" may well describe a thing."""
+    for i, token in enumerate(rest[:12]):
+        if i and token.lower in ("who", "whom", "that", "which") and token.tag != "DT":
+            described = first.lower in ("a", "an", "something", "one")
+            if described and token.tag == "IN" and i <= 3:  # "It is a pity that ..."
+                return "extraposition"
+            return "" if described or token.lower == "which" else "cleft"
+        if token.tag.startswith("VB") and first.tag != "IN":
+            break
+    return ""
+
+
+def _is_object_extraposition(after: list[Token]) -> bool:
+    """As in "rain made it hard to drive"."""
+    rest = _until_stop(after)
+    content = [t for t in rest if not t.tag.startswith("RB")]
+    if not content or not (content[0].tag.startswith("JJ") or content[0].lower in ("a", "an")):
+        return False
+    return _infinitive(rest[:9]) is not None or _has_marker(rest[:4])

@@ -1,0 +1,116 @@
+"""Results for people to read. A user's text is shown as text, never as markup or control codes."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TextIO
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from antecede.resolution import Choice, Link, Resolution
+
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTEXT, _WIDEST_REFERENT = 26, 32
+SUMMARY_COLUMNS = ("document", "entity", "other_names", "mentions", "pronouns")
+
+
+def without_controls(text: str) -> str:
+    return _UNSAFE.sub(lambda m: m[0] if m[0] in "\t\n" else "\ufffd", text.replace("\r\n", "\n"))
+
+
+def printable(text: str) -> str:
+    """The text on one line."""
+    return without_controls(re.sub(r"\s+", " ", text))
+
+
+def _referent(link: Link) -> str:
+    if link.referents:
+        return printable(" and ".join(span.text for span in link.referents))
+    return {"nonreferential": "(nothing)", "unresolved": "(unknown)"}.get(link.status, "(unnamed)")
+
+
+def link_lines(result: Resolution, min_probability: float) -> Iterator[Text]:
+    """One line for each pronoun: its line number, its referent, how sure, and its context."""
+    if not result.links:
+        yield Text("No third-person pronouns.", "dim")
+        return
+    width = min(_WIDEST_REFERENT, max(cell_len(_referent(link)) for link in result.links))
+    longest = max(len(link.pronoun.text) for link in result.links)
+    source, line, counted = result.text, 1, 0
+    for link in result.links:
+        start, end, referent = link.pronoun.start, link.pronoun.end, _referent(link)
+        line, counted = line + source.count("\n", counted, start), start
+        doubtful = link.probability is not None and link.probability < min_probability
+        before = printable(source[max(0, start - _CONTEXT) : start])
+        after = printable(source[end : end + _CONTEXT])
+        yield Text.assemble(
+            (f"{line:>4}  ", "dim"),
+            (printable(link.pronoun.text).ljust(longest), "bold"),
+            " → ",
+            (
+                set_cell_size(referent, max(width, cell_len(referent))),
+                "dim" if not link.referents else "yellow" if doubtful else "green",
+            ),
+            _percentage(link.probability) + ("? " if doubtful else "  "),
+            ("…" + before.partition(" ")[2] if start > _CONTEXT else before.lstrip(), "dim"),
+            f"[{printable(link.pronoun.text)}]",
+            (after.rpartition(" ")[0] + "…" if end + _CONTEXT < len(source) else after.rstrip(), "dim"),
+        )
+        if link.evidence is not None:
+            for candidate in link.evidence["candidates"]:
+                reason = candidate["ruled_out"]
+                verdict = f"ruled out: {reason}" if reason else f"score {candidate['score']:g}"
+                yield _detail(f"{candidate['text']}: {verdict}")
+            yield from _notes(link.evidence)
+
+
+def _percentage(probability: float | None) -> str:
+    return "" if probability is None else f" {min(probability, 0.99):4.0%}"
+
+
+def _detail(words: str) -> Text:
+    return Text(" " * 8 + printable(words), "dim")
+
+
+def _notes(evidence: Mapping[str, Any]) -> Iterator[Text]:
+    return (_detail(f"{name}: {said}") for name, said in evidence["notes"].items())
+
+
+def choice_lines(choice: Choice) -> Iterator[Text]:
+    if choice.index is None:
+        yield Text("No decision.", "yellow")
+    width = max(cell_len(printable(words)) for words in choice.candidates)
+    for index, words in enumerate(choice.candidates):
+        chosen = index == choice.index
+        share = _percentage(choice.probabilities[index] if choice.probabilities else None)
+        line = f"{'→' if chosen else ' '} {set_cell_size(printable(words), width)}{share}"
+        yield Text(line.rstrip(), "bold green" if chosen else "")
+    if choice.evidence is not None:
+        yield from _notes(choice.evidence)
+
+
+def _by_size(result: Resolution) -> Iterator[tuple[str, str, int, int]]:
+    for entity in sorted(result.entities, key=lambda entity: -entity.mentions):
+        name, *others = map(printable, entity.names or ("(unnamed)",))
+        yield name, "; ".join(others), entity.mentions, entity.pronouns
+
+
+def summary_lines(result: Resolution) -> Iterator[Text]:
+    yield Text("mentions  pronouns  entity", "bold")
+    for name, others, mentions, pronouns in _by_size(result):
+        yield Text.assemble(
+            f"{mentions:>8}  {pronouns:>8}  ", (name, "green"), (others and f"  ({others})", "dim")
+        )
+
+
+def write_summary_csv(stream: TextIO, document: str, result: Resolution) -> None:
+    write_csv(stream, ((printable(document), *entity) for entity in _by_size(result)))
+
+
+def write_csv(stream: TextIO, rows: Iterable[Iterable[str | int]]) -> None:
+    """Write rows that a spreadsheet will not run: an apostrophe disarms a formula."""
+    csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [f"'{c}" if isinstance(c, str) and c.lstrip().startswith(tuple("=+-@")) else c for c in row]
+        for row in rows
+    )

@@ -1,0 +1,39 @@
+"""Answer one input row with one output row. The commands, `batch` and the service share this."""
+
+from collections.abc import Callable
+from typing import Any
+
+from antecede.errors import InputError
+from antecede.formats.rows import Row
+from antecede.pipeline import Pipeline
+from antecede.resolution import SCHEMA, Choice, Resolution
+
+_QUESTION_FIELDS = ("pronoun", "candidates")
+
+
+def resolve_row(
+    pipeline: Pipeline, row: Row, explain: bool, progress: Callable[[float], None] | None = None
+) -> Resolution:
+    if row.error:
+        raise InputError(row.error)
+    markdown = row.format == "markdown"
+    return pipeline.resolve(row.text, explain=explain, markdown=markdown, progress=progress)
+
+
+def choose_row(pipeline: Pipeline, row: Row, explain: bool) -> Choice:
+    if row.error:
+        raise InputError(row.error)
+    if missing := [key for key in _QUESTION_FIELDS if key not in row.meta]:
+        raise InputError(f"There is no {missing[0]!r} field. Give text, pronoun and candidates.")
+    return pipeline.choose(row.text, row.meta["pronoun"], row.meta["candidates"], explain=explain)
+
+
+def output_row(row: Row, fields: dict[str, Any]) -> dict[str, Any]:
+    """Put the input's `id` and other keys with a result's fields."""
+    read = _QUESTION_FIELDS if "choice" in fields else ()
+    meta = {key: value for key, value in row.meta.items() if key not in read}
+    return {"schema": SCHEMA, "id": row.id, **fields, **({"meta": meta} if meta else {})}
+
+
+def error_row(row: Row, error: Exception) -> dict[str, Any]:
+    return {"schema": SCHEMA, "id": row.id, "error": f"{row.place}: {error}"}

@@ -1,0 +1,1 @@
+"""Downloads, the encoder runtime and model folders."""

@@ -1,0 +1,1 @@
+"""The resolvers: each answers the questions of one document."""

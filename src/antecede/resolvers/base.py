@@ -1,0 +1,94 @@
+"""What every resolver does: resolve a document, and choose among given candidates."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from antecede.english.entities import Entities
+from antecede.english.options import with_stand_in
+from antecede.mention import Kind, Mention, Passage
+from antecede.question import Answer, Option, Question, Verdict
+from antecede.text import Text
+
+Read = Callable[[Text], Iterable[Passage]]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One pass through a text. `focus` is the offset of a pronoun that is known to refer."""
+
+    text: Text
+    passages: Iterable[Passage]
+    explain: bool = False
+    focus: int | None = None
+    entities: Entities = field(default_factory=Entities)
+
+
+class Resolver(ABC):
+    #: Whether it gains from spaCy's entity recogniser, which is a third of the parse's time.
+    uses_named_entities = True
+
+    @abstractmethod
+    def resolve(self, reading: Reading) -> Iterator[Answer]:
+        """Answer each third-person pronoun in turn, entering all mentions in the entities."""
+
+    def prepare(self) -> None:  # noqa: B027
+        """Fetch and convert whatever it could need later."""
+
+    def choose(self, question: Question, read: Read) -> Verdict:
+        """Resolve the text as usual, and see how each option fared for this pronoun."""
+        answer, mentions = self.answer_in_context(question, read)
+        if answer is None:
+            return Verdict([None] * len(mentions))
+        return Verdict([score_of(answer, mention) for mention in mentions], notes=answer.notes)
+
+    def answer_in_context(
+        self, question: Question, read: Read
+    ) -> tuple[Answer | None, list[Mention | None]]:
+        """The answer for the question's pronoun, and the mention that each option stands for."""
+        question = with_stand_in(question)
+        near: list[Mention] = []
+
+        def watched() -> Iterator[Passage]:
+            for passage in read(question.text):
+                mentions = (mention for utterance in passage for mention in utterance.mentions)
+                near.extend(m for m in mentions if any(_overlap(o, m) for o in question.options))
+                yield passage
+
+        focus = question.pronoun[0]
+        answers = self.resolve(Reading(question.text, watched(), focus=focus))
+        answer = next((a for a in answers if a.pronoun.start >= focus), None)
+        found = answer if answer is not None and answer.pronoun.start == focus else None
+        return found, [mention_for(option, near) for option in question.options]
+
+
+def _overlap(option: Option, mention: Mention) -> float:
+    if option.place is None or mention.kind is Kind.PAIR:
+        return 0
+    start, end = option.place
+    shared = min(end, mention.end) - max(start, mention.start)
+    if shared <= 0:
+        return 0
+    headed = start < mention.head.end and mention.head.start < end
+    return headed + shared / (max(end, mention.end) - min(start, mention.start))
+
+
+def mention_for(option: Option, mentions: Sequence[Mention]) -> Mention | None:
+    best = max(mentions, key=lambda mention: _overlap(option, mention), default=None)
+    return best if best is not None and _overlap(option, best) else None
+
+
+def score_of(answer: Answer, mention: Mention | None) -> float | None:
+    """The best score of that mention, or of any other of its entity."""
+    if mention is None:
+        return None
+    scores = [
+        candidate.score
+        for candidate in answer.candidates
+        if candidate.score is not None
+        and (
+            candidate.mention is mention
+            or (mention.entity is not None and candidate.mention.entity is mention.entity)
+        )
+    ]
+    return max(scores, default=None)

@@ -1,0 +1,71 @@
+"""What rules a candidate out for the rule-based resolvers: the filter, agreement and binding."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from antecede.english.agreement import agreement
+from antecede.english.binding import binding
+from antecede.english.entities import traits_so_far
+from antecede.english.karttunen import SHORT_TERM, is_in_scope
+from antecede.english.pronouns import Family, form_of
+from antecede.mention import Animacy, Entity, Fit, Kind, Mention, Role
+
+Filter = Literal["extended", "paper", "off"]
+
+
+def excluded_entities(pronoun: Mention, neighbours: Sequence[Mention]) -> set[Entity]:
+    """A ban on one mention holds for its whole entity: "She blamed her" needs two women."""
+    return {
+        other.entity
+        for other in neighbours
+        if other.entity is not None
+        and other is not pronoun
+        and other.clause is pronoun.clause
+        and other.role not in (Role.PREDICATE, Role.APPOSITIVE)
+        and other.kind is not Kind.PAIR
+        and binding(pronoun, other)[0] is Fit.NO
+    }
+
+
+def mark_of(candidate: Mention, pronoun: Mention, filter: Filter) -> str:
+    if filter == "extended":
+        mark = candidate.extended_mark
+        return "" if mark.startswith(SHORT_TERM) and is_in_scope(candidate, pronoun) else mark
+    return candidate.paper_mark if filter == "paper" else ""
+
+
+def agrees(family: Family, candidate: Mention) -> tuple[Fit, str]:
+    if candidate.kind is not Kind.PRONOUN:
+        return agreement(family, traits_so_far(candidate))
+    other, entity = form_of(candidate.head).family, candidate.entity
+    if other is family:
+        return Fit.YES, ""
+    # "The committee published its report. They had met twice."
+    collective = entity is not None and entity.traits.animacy is Animacy.COLLECTIVE
+    if collective and {other, family} == {Family.IT, Family.THEY}:
+        return Fit.DOUBTFUL, "number"
+    return Fit.NO, "another pronoun"
+
+
+class Constraints:
+    """Judges the candidates of one pronoun."""
+
+    def __init__(self, pronoun: Mention, neighbours: Sequence[Mention], filter: Filter) -> None:
+        self._pronoun, self._filter = pronoun, filter
+        self._family = form_of(pronoun.head).family
+        self._excluded = excluded_entities(pronoun, neighbours)
+
+    def judge(self, candidate: Mention) -> tuple[Fit, str]:
+        if candidate.expletive:
+            return Fit.NO, "expletive"
+        if mark := mark_of(candidate, self._pronoun, self._filter):
+            return Fit.NO, f"non-referring: {mark}"
+        agreed = agrees(self._family, candidate)
+        if agreed[0] is Fit.NO:
+            return agreed
+        bound = binding(self._pronoun, candidate)
+        if bound[0] is not Fit.NO and candidate.entity in self._excluded:
+            return Fit.NO, "same entity as another in its clause"
+        if candidate.kind is Kind.PAIR:
+            return max(bound, (Fit.DOUBTFUL, "split antecedent"))
+        return max(agreed, bound)

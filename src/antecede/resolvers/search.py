@@ -1,0 +1,121 @@
+"""Resolvers that try candidates in a fixed order and take the first that fits."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from antecede.english.binding import binding
+from antecede.english.pronouns import Case, form_of
+from antecede.mention import Fit, Kind, Mention, Role, Utterance
+from antecede.question import Answer, Candidate
+from antecede.resolvers.base import Reading, Resolver
+from antecede.resolvers.constraints import Constraints, Filter
+
+LOOK_BACK = 30  # sentences
+# How many sentences further back a clear fit may lie and still beat a doubtful one.
+_BENEFIT_OF_DOUBT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """An algorithm's search: within the pronoun's own sentence, and through an earlier one.
+
+    `within` gives what to try before the earlier sentences. The rest of the pronoun's sentence
+    comes after them.
+    """
+
+    within: Callable[[Mention, Utterance], Iterable[Mention]]
+    earlier: Callable[[Utterance], list[Mention]]
+
+
+def breadth_first(mentions: Iterable[Mention]) -> list[Mention]:
+    return sorted(mentions, key=lambda mention: (mention.depth, mention.phrase.start))
+
+
+def _to_the_left(pronoun: Mention, utterance: Utterance) -> Iterator[Mention]:
+    return (m for m in reversed(utterance.mentions) if m.head.start < pronoun.start)
+
+
+MOST_RECENT = Order(_to_the_left, lambda utterance: utterance.mentions[::-1])
+
+
+class SearchResolver(Resolver):
+    def __init__(self, order: Order, filter: Filter) -> None:
+        self._order, self._filter = order, filter
+
+    def resolve(self, reading: Reading) -> Iterator[Answer]:
+        history: deque[list[Mention]] = deque(maxlen=LOOK_BACK)
+        for utterance in chain.from_iterable(reading.passages):
+            for pronoun in introduce(utterance, reading):
+                answer = self.answer(pronoun, utterance, history, reading)
+                reading.entities.link(pronoun, answer.antecedent)
+                yield answer
+            history.appendleft(self._order.earlier(utterance))
+
+    def answer(
+        self,
+        pronoun: Mention,
+        utterance: Utterance,
+        history: Sequence[list[Mention]],
+        reading: Reading,
+    ) -> Answer:
+        focus = pronoun.start == reading.focus
+        if pronoun.expletive and not focus:
+            return Answer(pronoun, nonreferential=True, notes={"expletive": pronoun.expletive})
+        constraints = Constraints(pronoun, utterance.mentions, self._filter)
+        fitting: list[tuple[tuple[int, int], Mention]] = []
+        rejected: list[tuple[int, Candidate]] = []
+        for position, candidate in enumerate(self._search(pronoun, utterance, history)):
+            distance = pronoun.utterance - candidate.utterance
+            if candidate.start > pronoun.start and position >= len(utterance.mentions):
+                distance = LOOK_BACK  # Left until last.
+            if fitting and not focus and min(fitting)[0][0] < distance:
+                break
+            fit, reason = constraints.judge(candidate)
+            if fit is Fit.NO:
+                rejected.append((position, Candidate(candidate, None, reason)))
+                continue
+            doubt = _BENEFIT_OF_DOUBT + 1 if fit is Fit.DOUBTFUL else 0
+            fitting.append(((distance + doubt, position), candidate))
+            if fit is Fit.YES and not focus:
+                break
+        ranked = [Candidate(m, -float(rank)) for rank, (_, m) in enumerate(sorted(fitting))]
+        antecedent = ranked[0].mention if ranked else None
+        return Answer(pronoun, antecedent, candidates=[*ranked, *(c for _, c in rejected)])
+
+    def _search(
+        self, pronoun: Mention, utterance: Utterance, history: Sequence[list[Mention]]
+    ) -> Iterator[Mention]:
+        first = self._order.within(pronoun, utterance)
+        if form_of(pronoun.head).case is Case.REFLEXIVE:
+            first = chain(_binders(pronoun, utterance), first)
+        pairs = (m for m in utterance.mentions if m.kind is Kind.PAIR)
+        seen = {pronoun}
+        for mention in chain(first, pairs, *history, utterance.mentions):
+            if mention not in seen and is_available(mention):
+                seen.add(mention)
+                yield mention
+
+
+def introduce(utterance: Utterance, reading: Reading) -> list[Mention]:
+    """Enter a sentence's noun phrases in the entities, and give its pronouns."""
+    for mention in utterance.mentions:
+        if mention.kind not in (Kind.PRONOUN, Kind.PAIR, Kind.SPEAKER):
+            reading.entities.meet(mention)
+    return [mention for mention in utterance.mentions if mention.kind is Kind.PRONOUN]
+
+
+def is_available(mention: Mention) -> bool:
+    """Say whether a mention can be an antecedent yet. A pronoun can once it is resolved."""
+    if mention.kind is Kind.PAIR:
+        return all(map(is_available, mention.members))
+    return mention.kind is not Kind.SPEAKER and (
+        mention.kind is not Kind.PRONOUN or mention.entity is not None
+    )
+
+
+def _binders(reflexive: Mention, utterance: Utterance) -> list[Mention]:
+    """No search order covers reflexives. They take the nearest clause-mate, subject first."""
+    local = [m for m in _to_the_left(reflexive, utterance) if binding(reflexive, m)[0] is Fit.YES]
+    return sorted(local, key=lambda m: (m is not reflexive.container, m.role is not Role.SUBJECT))

@@ -1,0 +1,1 @@
+"""Fitting and calibrating the learned resolvers. Needs the `train` extra."""
