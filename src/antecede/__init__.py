@@ -7,7 +7,7 @@
 
 from antecede.errors import AntecedeError, InputError, ModelError, UsageError
 from antecede.pipeline import Pipeline, load
-from antecede.resolution import Choice, Edit, Link, Resolution
+from antecede.resolution import Choice, Edit, EntitySummary, Link, NounPhrase, Resolution
 from antecede.text import Span
 
 __version__ = "0.1.0"
@@ -15,9 +15,11 @@ __all__ = [
     "AntecedeError",
     "Choice",
     "Edit",
+    "EntitySummary",
     "InputError",
     "Link",
     "ModelError",
+    "NounPhrase",
     "Pipeline",
     "Resolution",
     "Span",

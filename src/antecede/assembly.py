@@ -1,12 +1,13 @@
 """Gather a resolver's answers into the result that callers get."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from antecede.english.entities import referents_of
 from antecede.english.rewriting import Replacement, Rewriter
 from antecede.english.slots import Slot, slot_of
+from antecede.formats.html import notebook_view
 from antecede.mention import Entity, Kind, Mention
 from antecede.question import Answer
 from antecede.resolution import EntitySummary, Link, Resolution, Status, span_dict
@@ -26,7 +27,14 @@ class _Pending(NamedTuple):
     evidence: dict[str, Any] | None
 
 
-def assemble(text: Text, resolver: str, answers: Iterable[Answer], *, explain: bool) -> Resolution:
+def assemble(
+    text: Text,
+    resolver: str,
+    answers: Iterable[Answer],
+    marks: Sequence[tuple[Span, str]],
+    *,
+    explain: bool,
+) -> Resolution:
     pending = [_pending(text, answer, explain) for answer in answers]
     chains: dict[Entity, int] = {}
     links, replacements = [], []
@@ -47,7 +55,9 @@ def assemble(text: Text, resolver: str, answers: Iterable[Answer], *, explain: b
         tuple(links),
         tuple(spans[entity] for entity in entities),
         tuple(_summary(text, entity) for entity in entities),
+        marks,
         Rewriter(text, replacements),
+        notebook_view,
     )
 
 

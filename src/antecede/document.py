@@ -1,8 +1,9 @@
 """Words, phrases and sentences. Their offsets point into the clean copy of the text."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from antecede.text import Text
 
@@ -42,7 +43,8 @@ class Phrase:
                 start = child.start
             if child.end > end:
                 end = child.end
-        self.start, self.end = start, end
+        self.start: int = start
+        self.end: int = end
 
     def ancestors(self) -> Iterator["Phrase"]:
         node = self.parent
@@ -62,6 +64,22 @@ class Sentence:
     tokens: Sequence[Token]
     tree: Phrase
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Go to a worker as a flat list: pickle would overflow the stack on a deep tree."""
+        nodes = [self.tree]
+        for node in nodes:
+            nodes += node.children
+        flat = [(n.label, n.head.position, len(n.children), n.function) for n in nodes]
+        return _unflatten, (self.tokens, flat)
+
+
+def _unflatten(tokens: Sequence[Token], flat: list[tuple[str, int, int, str]]) -> Sentence:
+    built: deque[Phrase] = deque()
+    for label, head, count, function in reversed(flat):
+        children = [built.popleft() for _ in range(count)]
+        built.append(Phrase(label, tokens[head], children[::-1], function))
+    return Sentence(tokens, built[0])
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Document:
@@ -69,3 +87,5 @@ class Document:
 
     text: Text
     sentences: Sequence[Sentence]
+    #: For evaluation on gold mentions: only noun phrases headed at these offsets are mentions.
+    mention_heads: frozenset[int] | None = None

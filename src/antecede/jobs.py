@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from antecede.document import Document
 from antecede.errors import InputError
 from antecede.formats.rows import Row
 from antecede.pipeline import Pipeline
@@ -11,21 +12,25 @@ from antecede.resolution import SCHEMA, Choice, Resolution
 _QUESTION_FIELDS = ("pronoun", "candidates")
 
 
+def content_of(row: Row) -> str | Document:
+    """A row's text, with its syntax if it came with any."""
+    if row.error:
+        raise InputError(row.error)
+    return (row.annotated and row.annotated.document) or row.text
+
+
 def resolve_row(
     pipeline: Pipeline, row: Row, explain: bool, progress: Callable[[float], None] | None = None
 ) -> Resolution:
-    if row.error:
-        raise InputError(row.error)
     markdown = row.format == "markdown"
-    return pipeline.resolve(row.text, explain=explain, markdown=markdown, progress=progress)
+    return pipeline.resolve(content_of(row), explain=explain, markdown=markdown, progress=progress)
 
 
 def choose_row(pipeline: Pipeline, row: Row, explain: bool) -> Choice:
-    if row.error:
-        raise InputError(row.error)
+    content = content_of(row)
     if missing := [key for key in _QUESTION_FIELDS if key not in row.meta]:
         raise InputError(f"There is no {missing[0]!r} field. Give text, pronoun and candidates.")
-    return pipeline.choose(row.text, row.meta["pronoun"], row.meta["candidates"], explain=explain)
+    return pipeline.choose(content, row.meta["pronoun"], row.meta["candidates"], explain=explain)
 
 
 def output_row(row: Row, fields: dict[str, Any]) -> dict[str, Any]:

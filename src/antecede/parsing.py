@@ -78,7 +78,9 @@ def batches(clean: str) -> Iterator[list[tuple[int, int]]]:
     for paragraph in _PARAGRAPH.finditer(clean):
         start, stop = paragraph.span()
         while start < stop:
-            end = stop if stop - start <= _CHUNK else _cut(clean, start + _CHUNK // 2, start + _CHUNK)
+            end = (
+                stop if stop - start <= _CHUNK else _cut(clean, start + _CHUNK // 2, start + _CHUNK)
+            )
             if batch and end - batch[0][0] > _CHUNK:
                 yield batch
                 batch = []
@@ -110,7 +112,7 @@ def read_doc(doc: "Doc", text: Text, offset: int | None) -> Iterator[Sentence]:
     rows = doc.to_array(["IDX", "LENGTH", "LEMMA", "TAG", "ENT_TYPE", "DEP"]).tolist()
     heads = [i + step for i, step in enumerate(doc.to_array("HEAD").astype("int64").tolist())]
     for sentence in doc.sents:
-        places = {}
+        places: dict[int, tuple[int, int, int]] = {}
         for i in range(sentence.start, sentence.end):
             start, end = rows[i][0], rows[i][0] + rows[i][1]
             if offset is None:

@@ -2,47 +2,70 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from antecede.assembly import assemble
-from antecede.document import Document, Sentence
+from antecede.document import Document
 from antecede.english.mentions import read_passages
+from antecede.english.nonreferring import attributes_of
 from antecede.english.options import Place, pose
 from antecede.errors import InputError, UsageError
 from antecede.formats.markdown import hidden_parts
-from antecede.mention import Passage
+from antecede.mention import Kind, Mention, Passage
+from antecede.models.folder import SHIPPED
 from antecede.parsing import Parser
-from antecede.resolution import Choice, Resolution
+from antecede.resolution import Choice, NounPhrase, Resolution
 from antecede.resolvers.base import Reading, Resolver
-from antecede.resolvers.constraints import Filter
+from antecede.resolvers.centering import CenteringResolver, bfp, cot
+from antecede.resolvers.constraints import Filter, mark_under
 from antecede.resolvers.hobbs import HOBBS
 from antecede.resolvers.lrc import LRC
 from antecede.resolvers.search import MOST_RECENT, SearchResolver
-from antecede.text import Text
+from antecede.text import Span, Text
 
-DEFAULT_RESOLVER = "lrc"
-DEFAULT_CHOOSER = "lrc"
-
-
-class _Settings(NamedTuple):
-    filter: Filter | None
-    threads: int
+DEFAULT_RESOLVER = "standard"
+DEFAULT_CHOOSER = "accurate"
 
 
-RESOLVERS: dict[str, Callable[[_Settings], Resolver]] = {
-    "hobbs": lambda s: SearchResolver(HOBBS, s.filter or "extended"),
-    "lrc": lambda s: SearchResolver(LRC, s.filter or "extended"),
-    "most-recent": lambda s: SearchResolver(MOST_RECENT, s.filter or "extended"),
+def _model(folder: Path, threads: int) -> Resolver:
+    from antecede.resolvers.learned.loading import open_model
+
+    return open_model(folder, threads)
+
+
+#: Each takes the filter, if one was asked for, and the number of threads, or 0 for all.
+RESOLVERS: dict[str, Callable[[Filter | None, int], Resolver]] = {
+    "standard": lambda _, threads: _model(SHIPPED / "standard", threads),
+    "accurate": lambda _, threads: _model(SHIPPED / "accurate", threads),
+    "fast": lambda _, threads: _model(SHIPPED / "fast", threads),
+    "hobbs": lambda filter, _: SearchResolver(HOBBS, filter or "extended"),
+    "lrc": lambda filter, _: SearchResolver(LRC, filter or "extended"),
+    "most-recent": lambda filter, _: SearchResolver(MOST_RECENT, filter or "extended"),
+    "bfp": lambda filter, _: CenteringResolver(bfp, filter or "extended"),
+    "cot": lambda filter, _: CenteringResolver(cot, filter or "extended"),
 }
+
+
+def make_resolver(name: str, filter: Filter | None = None, threads: int = 0) -> Resolver:
+    if name in RESOLVERS:
+        return RESOLVERS[name](filter, threads)
+    if name and os.path.isdir(name):
+        return _model(Path(name), threads)
+    raise UsageError(
+        f"There is no resolver {name!r}. Use one of {', '.join(RESOLVERS)}, "
+        "or a folder that `antecede train` wrote."
+    )
 
 
 class Pipeline:
     """A parser and a resolver. Get one from `load`, and keep it: models load on first use."""
 
-    def __init__(self, name: str, resolver: Resolver, parser: Parser) -> None:
+    def __init__(self, name: str, resolver: Resolver, parser: Parser, filter: Filter) -> None:
         self.name = name
-        self._resolver, self._parser = resolver, parser
+        self._resolver, self._parser, self._filter = resolver, parser, filter
 
     def resolve(
         self,
@@ -61,17 +84,20 @@ class Pipeline:
         >>> link.pronoun.text, link.referents[0].text
         ('it', 'the kiln')
         """
-        sentences: Iterable[Sentence]
-        if isinstance(text, Document):
-            content, sentences = text.text, text.sentences
-        else:
-            content = Text(text, hidden_parts(text) if markdown else ())
-            sentences = self._parser.parse(content)
-        passages = read_passages(content, sentences)
-        if progress is not None:
-            passages = _reporting(passages, len(content.clean), progress)
-        answers = self._resolver.resolve(Reading(content, passages, explain))
-        return assemble(content, self.name, answers, explain=explain)
+        content, passages = self._read(text, markdown)
+        marks: list[tuple[Span, str]] = []
+
+        def watched() -> Iterator[Passage]:
+            for passage in passages:
+                for mention in _mentions(passage):
+                    if mark := mark_under(self._filter, mention):
+                        marks.append((content.span(mention.start, mention.end), mark))
+                yield passage
+                if progress is not None:
+                    progress(passage[-1].sentence.tokens[-1].end / len(content.clean))
+
+        answers = self._resolver.resolve(Reading(content, watched()))
+        return assemble(content, self.name, answers, marks, explain=explain)
 
     def resolve_many(
         self, texts: Iterable[str], *, explain: bool = False, markdown: bool = False
@@ -86,18 +112,27 @@ class Pipeline:
         return (self.resolve(text, explain=explain, markdown=markdown) for text in texts)
 
     def choose(
-        self, text: str, pronoun: Place, candidates: Sequence[Place], *, explain: bool = False
+        self,
+        text: str | Document,
+        pronoun: Place,
+        candidates: Sequence[Place],
+        *,
+        explain: bool = False,
     ) -> Choice:
         """Say which candidate a pronoun refers to. Each is its words, or its (start, end).
 
         >>> load("lrc").choose("Ana met Tom, and she waved.", (17, 20), ["Tom", "Ana"]).index
         1
         """
-        question = pose(text, pronoun, candidates)
-        verdict = self._resolver.choose(
-            question, lambda content: read_passages(content, self._parser.parse(content))
-        )
-        scores = [None if score is None else round(score, 6) for score in verdict.scores]
+        question = pose(text.text if isinstance(text, Document) else text, pronoun, candidates)
+
+        def read(content: Text) -> Iterator[Passage]:
+            if isinstance(text, Document) and content is text.text:
+                return read_passages(content, text.sentences)
+            return read_passages(content, self._parser.parse(content))
+
+        verdict = self._resolver.choose(question, read)
+        scores = [None if score is None else round(score, 9) for score in verdict.scores]
         best = max((score for score in scores if score is not None), default=None)
         return Choice(
             self.name,
@@ -107,18 +142,46 @@ class Pipeline:
             {"scores": scores, "notes": dict(verdict.notes)} if explain else None,
         )
 
+    def noun_phrases(self, text: str | Document, *, markdown: bool = False) -> list[NounPhrase]:
+        """List a text's noun phrases, other than pronouns, as the filter sees them.
+
+        >>> [(p.span.text, p.mark) for p in load("lrc").noun_phrases("Carol is a pilot.")]
+        [('Carol', None), ('a pilot', 'indefinite, predicate')]
+        """
+        content, passages = self._read(text, markdown)
+        return [
+            NounPhrase(
+                content.span(mention.start, mention.end),
+                asdict(attributes_of(mention)),
+                mark_under(self._filter, mention) or None,
+            )
+            for mention in chain.from_iterable(map(_mentions, passages))
+            if mention.kind in (Kind.NAME, Kind.DESCRIPTION, Kind.GROUP)
+        ]
+
+    def parse(self, text: str, *, markdown: bool = False) -> Document:
+        """Parse a text once, to pass in its place to the other methods of any pipeline.
+
+        >>> load("hobbs").resolve(load("lrc").parse("Ana said she won.")).rewrite()
+        'Ana said Ana won.'
+        """
+        content = Text(text, hidden_parts(text) if markdown else ())
+        return Document(content, list(self._parser.parse(content)))
+
     def prepare(self) -> None:
         """Fetch and convert every model that this pipeline could need, so it can run offline."""
         _ = self._parser.nlp
         self._resolver.prepare()
 
+    def _read(self, text: str | Document, markdown: bool) -> tuple[Text, Iterator[Passage]]:
+        if isinstance(text, Document):
+            return text.text, read_passages(text.text, text.sentences, text.mention_heads)
+        content = Text(text, hidden_parts(text) if markdown else ())
+        return content, read_passages(content, self._parser.parse(content))
 
-def _reporting(
-    passages: Iterable[Passage], length: int, progress: Callable[[float], None]
-) -> Iterator[Passage]:
-    for passage in passages:
-        yield passage
-        progress(passage[-1].sentence.tokens[-1].end / length)
+
+def _mentions(passage: Passage) -> Iterator[Mention]:
+    return (mention for utterance in passage for mention in utterance.mentions)
 
 
 def load(
@@ -140,13 +203,9 @@ def load(
         raise UsageError(f"There is no filter {filter!r}. Use extended, paper or off.")
     if threads is not None and threads < 1:
         raise UsageError(f"threads is {threads}. Pass 1 or more.")
-    name, settings = os.fspath(resolver), _Settings(filter, threads or 0)
-    if name in RESOLVERS:
-        chosen = RESOLVERS[name](settings)
-    else:
-        raise UsageError(
-            f"There is no resolver {name!r}. Use one of {', '.join(RESOLVERS)}, "
-            "or a folder that `antecede train` wrote."
-        )
-    pipeline = parser if parser is None or isinstance(parser, str) else Path(parser)
-    return Pipeline(name, chosen, Parser(pipeline, entities=chosen.uses_named_entities))
+    name = os.fspath(resolver)
+    # A path is a folder even if it is called "fast".
+    place = name if isinstance(resolver, str) else os.path.join(".", name)
+    chosen = make_resolver(place, filter, threads or 0)
+    reader = Parser(os.fspath(parser) if parser else None, entities=chosen.uses_named_entities)
+    return Pipeline(name, chosen, reader, filter or "extended")

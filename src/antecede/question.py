@@ -24,7 +24,7 @@ class Answer:
     antecedent: Mention | None = None
     nonreferential: bool = False
     probability: float | None = None
-    candidates: Sequence[Candidate] = ()  # best first; complete only when asked to explain
+    candidates: Sequence[Candidate] = ()  # best first
     notes: Mapping[str, str] = field(default_factory=dict)  # what each component said
 
 

@@ -1,6 +1,6 @@
 """The results that callers get."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -56,6 +56,18 @@ class EntitySummary:
     pronouns: int
 
 
+@dataclass(frozen=True, slots=True)
+class NounPhrase:
+    """`attributes` are the filter's seven. `mark` says why it is non-referring, if it is."""
+
+    span: Span
+    attributes: Mapping[str, str | bool]
+    mark: str | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**span_dict(self.span), "attributes": dict(self.attributes), "mark": self.mark}
+
+
 class Editor(Protocol):
     def edits(self, min_probability: float, first_in: Unit | None) -> list[Edit]: ...
 
@@ -77,7 +89,12 @@ class Resolution:
     links: tuple[Link, ...]
     chains: tuple[tuple[Span, ...], ...]
     entities: tuple[EntitySummary, ...] = field(repr=False)  # one for each chain
+    _marks: Sequence[tuple[Span, str]] = field(repr=False, compare=False)
     _editor: Editor = field(repr=False, compare=False)
+    _view: Callable[["Resolution"], str] = field(repr=False, compare=False)
+
+    def _repr_html_(self) -> str:
+        return self._view(self)
 
     def edits(self, *, min_probability: float = 0.5, first_in: Unit | None = None) -> list[Edit]:
         """The changes that `rewrite` makes, in text order."""

@@ -10,15 +10,20 @@ from typing import Annotated
 import typer
 
 from antecede import __version__
+from antecede.cli.batch import batch
 from antecede.cli.choose import choose
 from antecede.cli.download import download
+from antecede.cli.evaluate import evaluate
+from antecede.cli.phrases import phrases
 from antecede.cli.resolve import resolve, rewrite
+from antecede.cli.serve import serve
 from antecede.cli.streams import Messages
+from antecede.cli.train import train
 from antecede.errors import AntecedeError, UsageError
 
 logger = logging.getLogger("antecede")
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (resolve, rewrite, choose, download):
+for command in (resolve, rewrite, choose, phrases, batch, evaluate, train, serve, download):
     app.command()(command)
 
 

@@ -57,7 +57,7 @@ def choose(
             stream.write(json_line(output_row(row, choice.to_dict())))
             return
         if text is None:
-            show(stream, [Text(printable(row.place if row.id is None else str(row.id)), "bold")])
+            show(stream, [Text(printable(row.name), "bold")])
         show(stream, choice_lines(choice))
 
     answer_rows(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import Protocol, TextIO, TypeVar
 
 from rich.console import Console
 from rich.progress import Progress
@@ -20,6 +20,16 @@ from antecede.jobs import error_row
 
 logger = logging.getLogger("antecede")
 Result = TypeVar("Result")
+
+
+class Frame(Protocol):
+    """What a format writes around and among its results."""
+
+    def start(self, stream: TextIO) -> None: ...
+
+    def failure(self, stream: TextIO, row: Row, error: Exception) -> None: ...
+
+    def end(self, stream: TextIO) -> None: ...
 
 
 class Messages(logging.Handler):
@@ -91,10 +101,13 @@ def answer_rows(
     output: Path | None,
     *,
     errors_in_place: bool,
+    frame: Frame | None = None,
 ) -> None:
     """Work through the rows. One that fails is reported, the rest go on, and the status is 1."""
     done = failed = 0
     with output_stream(output) as stream:
+        if frame:
+            frame.start(stream)
         for row in rows:
             try:
                 result = work(row)
@@ -103,10 +116,14 @@ def answer_rows(
                 logger.error("%s: %s", row.place, error)
                 if errors_in_place:
                     stream.write(json_line(error_row(row, error)))
+                elif frame:
+                    frame.failure(stream, row, error)
             else:
                 done += 1
                 write(stream, row, result)
             stream.flush()
+        if frame:
+            frame.end(stream)
         if failed and not done and (not errors_in_place or (output and output.exists())):
             raise Exit(1)  # With nothing to show, an earlier output file stays.
     if failed:

@@ -59,9 +59,11 @@ def noun_traits(word: str, lemma: str, tag: str) -> Traits:
         return Traits(False, animacy=Animacy.COLLECTIVE)
     entry = look_up(lemma if plural else word)
     share = _personal_share(entry.alone or entry.last)
-    if entry.gender and (share is None or share > 0.3):
+    if entry.gender and (share is None or share > 0.3 or lemma in TITLES):
         return Traits(plural, entry.gender, Animacy.PERSON)
-    if entry.person and (share is None or share > 0.5):
+    # The list of people has gaps, such as "author". Usage alone would let in "hour".
+    agent = lemma.endswith(("er", "or", "man", "ist")) and (share or 0) > 0.75
+    if agent or (entry.person and (share is None or share > 0.5)):
         return Traits(plural, animacy=Animacy.PERSON)
     if entry.person and share is not None and share > 0.25:  # "dog", "figure"
         return Traits(plural, sure=False)
@@ -86,7 +88,11 @@ def name_traits(tokens: Sequence[Token], head: Token) -> Traits:
             return common
     usage = (last.alone or last.last) if len(name.words) == 1 else (last.last or last.alone)
     share = _personal_share(usage)
-    given = first.feminine is not None and not determined and (len(name.words) > 1 or not name.title)
+    given = (
+        first.feminine is not None and not determined and (len(name.words) > 1 or not name.title)
+    )
+    if given and usage and (first.feminine or 0) > 97 and usage.she > 5 * usage.he + 10:
+        share = max(share or 0, 0.5)  # The counts ignore case, so "Ana" is mostly an airline.
     votes = (
         (0 if share is None else 2 if share > 0.65 else -2 if share < 0.3 else 0)
         + (0 if not given else 2 if len(name.words) > 1 else 1)
@@ -102,7 +108,7 @@ def name_traits(tokens: Sequence[Token], head: Token) -> Traits:
         gender = Gender.FEMININE if first.feminine >= 80 else Gender.MASCULINE
         # A word alone, such as "Taylor", may be a surname.
         surname = len(name.words) == 1 and first.last is not None and first.last.he > 40
-        clear = not surname and not 3 < first.feminine < 97
+        clear = votes > 1 and not surname and not 3 < first.feminine < 97
         return Traits(False, gender, Animacy.PERSON, sure=clear)
     return Traits(False, animacy=Animacy.PERSON, sure=votes > 2)
 

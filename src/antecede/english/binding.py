@@ -4,13 +4,14 @@ After the syntactic filter and the anaphor rules of Lappin and Leass (1994).
 """
 
 from antecede.document import Phrase
-from antecede.english.grammar import clause_above, controller_of, is_finite
+from antecede.english.grammar import clause_above, controller_of, is_finite, verb_above
 from antecede.english.pronouns import Case, form_of, words
 from antecede.mention import Fit, Kind, Mention, Role
 
 # "She pulled the door shut behind her."
 _PLACES = words("about above around before behind below beneath beside near over round under with")
 _FREE = (Fit.YES, "")
+NOT_LOCAL = "outside the reflexive's clause"
 
 
 def binding(pronoun: Mention, candidate: Mention) -> tuple[Fit, str]:
@@ -18,7 +19,7 @@ def binding(pronoun: Mention, candidate: Mention) -> tuple[Fit, str]:
     case = form_of(pronoun.head).case
     if case is Case.REFLEXIVE:
         local = candidate.sentence is pronoun.sentence and _can_bind(candidate, pronoun)
-        return _FREE if local else (Fit.DOUBTFUL, "a reflexive looks in its own clause")
+        return _FREE if local else (Fit.DOUBTFUL, NOT_LOCAL)
     if candidate.sentence is not pronoun.sentence:
         return _FREE
     if candidate.kind is Kind.PAIR:
@@ -59,7 +60,11 @@ def _are_clause_mates(pronoun: Mention, candidate: Mention) -> bool:
         return False
     if candidate.phrase is controller_of(domain):
         return True
-    return candidate.container is None and candidate.clause in (domain, pronoun.clause)
+    if candidate.container is not None or candidate.clause not in (domain, pronoun.clause):
+        return False
+    # In "Ann took the note and read it", each verb has its own object.
+    subjects = Role.SUBJECT in (pronoun.role, candidate.role)
+    return subjects or verb_above(candidate.phrase) is verb_above(pronoun.phrase)
 
 
 def _can_bind(candidate: Mention, reflexive: Mention) -> bool:

@@ -29,7 +29,9 @@ class Entities:
         self._bearers: dict[str, list[_Bearer]] = {}
         self._descriptions: OrderedDict[str, tuple[Entity, Label]] = OrderedDict()
 
-    def meet(self, mention: Mention, same_as: Entity | None = None, *, guess: bool = True) -> Entity:
+    def meet(
+        self, mention: Mention, same_as: Entity | None = None, *, guess: bool = True
+    ) -> Entity:
         """Give the entity of a mention that is no third-person pronoun, noting it if it is new.
 
         Names join their variants. A description joins `same_as`, or if that is None and `guess`
@@ -77,7 +79,7 @@ class Entities:
             b for b in known if _can_bear(b, name, mention.traits)
         ]
         if fitting:
-            bearer = max(fitting, key=attrgetter("last_seen"))
+            bearer = max(fitting, key=lambda b: (b.entity is same_as, b.last_seen))
         else:  # A name may be the first of something that was only described.
             unnamed = same_as if same_as is not None and not same_as.names else None
             bearer = _Bearer(unnamed or Entity(mention.traits), set())
@@ -142,6 +144,9 @@ def _can_bear(bearer: _Bearer, name: Name, traits: Traits) -> bool:
             return False
     # "Mr. Ashby" and "Tom" are both Tom Ashby, though they share no word.
     fullest = max(bearer.names, key=lambda n: (len(n.words), n))
+    longer = traits if len(name.words) > len(fullest.words) else known
+    if name.words != fullest.words and longer.animacy in (Animacy.THING, Animacy.COLLECTIVE):
+        return False  # "York" is not short for "New York".
     return is_variant(name, fullest) and all(
         is_variant(name, other) for other in bearer.names if other.words[-1:] == name.words[-1:]
     )
@@ -152,7 +157,9 @@ def _merge(known: Traits, new: Traits) -> Traits:
     if new.plural != known.plural or not new.sure or not new.animacy:
         return known
     if not known.sure:
-        return new._replace(gender=new.gender or known.gender, sure=bool(new.gender) or not known.gender)
+        return new._replace(
+            gender=new.gender or known.gender, sure=bool(new.gender) or not known.gender
+        )
     return known._replace(gender=known.gender or new.gender, animacy=known.animacy or new.animacy)
 
 

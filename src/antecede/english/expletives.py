@@ -5,6 +5,7 @@ clauses a parser most often hangs in the wrong place.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from antecede.document import Token
 from antecede.english.grammar import FINITE_TAGS
@@ -20,7 +21,7 @@ _TIMES = words(
     "spring summer autumn winter monday tuesday wednesday thursday friday saturday sunday"
 )
 _DURATIONS = words("second minute hour day week month year while age long")
-_RAISING = words("seem appear begin start continue go use happen prove tend have get keep")
+_RAISING = words("seem appear begin start continue go use happen prove tend have get keep stop")
 _LINKING = words("be become seem appear get grow feel remain prove look sound")
 _WITH_CLAUSE = words(
     "seem appear happen follow turn look sound feel occur matter strike dawn transpire "
@@ -30,7 +31,7 @@ _REPORTED = words(
     "say believe think know assume expect anticipate recommend report estimate hope suggest "
     "argue claim note agree decide announce reveal find show suppose understand rumour rumor "
     "determine discover propose remember observe conclude state consider require recognize "
-    "predict confirm allege admit accept learn feel see"
+    "predict confirm allege admit accept assert learn feel see"
 )
 _JUDGING = words("make find think consider deem feel render believe")
 # "It is ready to eat" says something of a thing; "it is wise to eat" does not.
@@ -46,6 +47,8 @@ def expletive_kind(tokens: Sequence[Token], position: int) -> str:
     previous = before[-1] if before else None
     if previous and previous.lemma in _JUDGING and _is_object_extraposition(after):
         return "extraposition"
+    if previous and previous.lower == "take" and _opens_clause(after):
+        return "idiom"  # "I take it you agree."
     if previous and previous.lemma == "be" and not _finite_verb_follows(after):
         after.insert(0, previous)  # "Is it true that ..."
     verb, rest = _main_verb(after)
@@ -65,7 +68,7 @@ def expletive_kind(tokens: Sequence[Token], position: int) -> str:
     if verb.lemma in ("take", "cost", "make", "help", "hurt", "pay", "do"):
         # "It took an hour to get there." "It makes sense to wait."
         sense = verb.lemma != "make" or any(t.lower == "sense" for t in rest[:3])
-        return "extraposition" if sense and _infinitive(rest[:8]) is not None else ""
+        return "extraposition" if sense and _infinitive(rest[:12]) is not None else ""
     return _after_copula(rest) if verb.lemma in _LINKING else ""
 
 
@@ -146,7 +149,7 @@ def _has_marker(tokens: list[Token]) -> bool:
 
 
 def _infinitive(tokens: list[Token]) -> int | None:
-    pairs = enumerate(zip(tokens, tokens[1:], strict=False))
+    pairs = enumerate(pairwise(tokens))
     return next((i for i, (a, b) in pairs if a.lower == "to" and b.tag in ("VB", "RB")), None)
 
 
@@ -171,6 +174,8 @@ def _after_copula(rest: list[Token]) -> str:
     if adjective and not any(t.tag.startswith("NN") for t in rest[content[0] :][:2]):
         following = rest[content[0] + 1 :]
         clause = _has_marker(following[:3]) or _opens_clause(following)
+        if following and following[0].lower in ("for", "to"):  # "It is clear to us all that ..."
+            clause = any(t.lower == "that" and t.tag == "IN" for t in following[:8])
         supposed = "if" in lowers[:4] and first.lower in ("better", "nice", "great", "okay", "best")
         return "extraposition" if (clause and "so" not in lowers[:2]) or supposed else ""
     return _cleft(rest, first)

@@ -3,6 +3,8 @@
 The verb classes are those of Karttunen (1976) and of Nairn, Condoravdi and Karttunen (2006).
 """
 
+from itertools import pairwise
+
 from antecede.document import CLAUSES, Phrase, Sentence
 from antecede.english.grammar import (
     FINITE_TAGS,
@@ -56,7 +58,10 @@ def extended_mark(mention: Mention) -> str:
     """The reason for the extended filter's mark, or "". The paper's mark must be set first."""
     if is_quantifier_noun(mention):
         return "quantifier noun"
-    if mention.determiner not in INDEFINITES or mention.paper_mark in ("appositive", "numeric value"):
+    if mention.determiner not in INDEFINITES or mention.paper_mark in (
+        "appositive",
+        "numeric value",
+    ):
         return mention.paper_mark
     if mention.role is Role.PREDICATE:  # "There is a fly in it" does introduce the fly.
         subject = mention.clause and subject_of(mention.clause)
@@ -103,7 +108,7 @@ def _polarity(mention: Mention) -> tuple[int, str]:
         polarity, cause = OPEN, "question"
     elif _is_command(path[0]):
         polarity, cause = OPEN, "command"
-    for node, below in zip(path, path[1:], strict=False):
+    for node, below in pairwise(path):
         if node.label in CLAUSES:
             negated = False
             if opener_of(node) in ("if", "unless", "whether"):

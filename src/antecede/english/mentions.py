@@ -1,6 +1,6 @@
 """Find the mentions of a text: its noun phrases, with nested, possessive and conjoined ones."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from antecede.document import CLAUSES, Phrase, Sentence, Token
 from antecede.english.agreement import traits_of
@@ -19,7 +19,9 @@ _EDGE_TAGS = _NOT_MENTIONS | words("CC RB UH IN")
 _NAME_PARTICLES = words("de van von der del della di da du la le al bin ibn el - & '")
 
 
-def read_passages(text: Text, sentences: Iterable[Sentence]) -> Iterator[Passage]:
+def read_passages(
+    text: Text, sentences: Iterable[Sentence], heads: Container[int] | None = None
+) -> Iterator[Passage]:
     """Find each sentence's mentions, and hand them on a few thousand characters at a time."""
     passage: Passage = []
     paragraph, done, quoted = 0, 0, False
@@ -36,6 +38,8 @@ def read_passages(text: Text, sentences: Iterable[Sentence]) -> Iterator[Passage
         for mention in mentions:
             mention.utterance, mention.paragraph = number, paragraph
             mention.quoted = quoted != (sum(q < mention.head.position for q in quotes) % 2 == 1)
+        if heads is not None:
+            mentions = [m for m in mentions if m.kind is Kind.PRONOUN or m.head.start in heads]
         quoted ^= len(quotes) % 2 == 1
         passage.append(Utterance(sentence, mentions))
     if passage:
@@ -45,7 +49,9 @@ def read_passages(text: Text, sentences: Iterable[Sentence]) -> Iterator[Passage
 def find_mentions(sentence: Sentence) -> list[Mention]:
     """The mentions of one sentence, in the order of their heads. A group follows its members."""
     mentions: list[Mention] = []
-    stack: list[tuple[Phrase, Phrase | None, Mention | None, int]] = [(sentence.tree, None, None, 0)]
+    stack: list[tuple[Phrase, Phrase | None, Mention | None, int]] = [
+        (sentence.tree, None, None, 0)
+    ]
     while stack:
         node, clause, container, depth = stack.pop()
         if node.label in CLAUSES:
@@ -145,6 +151,14 @@ def _bare_tokens(sentence: Sentence, base: Phrase) -> tuple[Token, ...]:
         start += 1
     while end - 1 > head and _is_edge(tokens[end - 1]):
         end -= 1
+    for opening, closing in ('""', "()"):  # Never cut 'her "boss"' short of its last quote.
+        marks = [t for t in tokens[start:end] if t.text in (opening, closing)]
+        if len(marks) % 2 and marks[0].position > head:
+            end = marks[0].position
+        elif len(marks) % 2 and end < len(tokens) and tokens[end].text == closing:
+            end += 1
+        elif len(marks) % 2 and start and tokens[start - 1].text == opening:
+            start -= 1
     return tuple(tokens[start:end])
 
 
@@ -189,7 +203,9 @@ def _find_aliases(mentions: list[Mention]) -> None:
     for mention in mentions:
         if mention.role is Role.APPOSITIVE:
             other = mention.container
-        elif mention.role is Role.PREDICATE and mention.clause and mention.clause.head.lemma == "be":
+        elif (
+            mention.role is Role.PREDICATE and mention.clause and mention.clause.head.lemma == "be"
+        ):
             other = subjects.get(mention.clause)
             if any(t.lower in ("not", "n't", "no", "never") for t in mention.sentence.tokens):
                 continue
@@ -199,8 +215,10 @@ def _find_aliases(mentions: list[Mention]) -> None:
             continue
         name, description = (mention, other) if mention.kind is Kind.NAME else (other, mention)
         one, two = name.traits, description.traits
-        clash = one.sure and two.sure and (one.animacy is Animacy.PERSON) != (
-            two.animacy is Animacy.PERSON
+        clash = (
+            one.sure
+            and two.sure
+            and (one.animacy is Animacy.PERSON) != (two.animacy is Animacy.PERSON)
         )
         if one.plural == two.plural and not clash:
             description.alias = name

@@ -17,8 +17,8 @@ MAX_CANDIDATES = 100
 _ARTICLE = re.compile(r"^(the|an?) (?=\S)", re.IGNORECASE)
 
 
-def pose(source: str, pronoun: Place, candidates: Sequence[Place]) -> Question:
-    text = Text(source)
+def pose(source: str | Text, pronoun: Place, candidates: Sequence[Place]) -> Question:
+    text = source if isinstance(source, Text) else Text(source)
     if not isinstance(candidates, list | tuple) or not 2 <= len(candidates) <= MAX_CANDIDATES:
         raise InputError(f"Give a list of two to {MAX_CANDIDATES} candidates.")
     place = _find_pronoun(text, pronoun)

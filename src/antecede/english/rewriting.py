@@ -48,7 +48,10 @@ class Rewriter:
         done = set()
         for replacement in self._replacements.values():
             slot = replacement.slot
-            unit = (replacement.chain, slot.paragraph if first_in == "paragraph" else slot.utterance)
+            unit = (
+                replacement.chain,
+                slot.paragraph if first_in == "paragraph" else slot.utterance,
+            )
             if slot.fixed or (first_in and unit in done):
                 continue
             if wording := self._wording(replacement, min_probability, 0):
@@ -76,7 +79,11 @@ class Rewriter:
 
     def _wording(self, replacement: Replacement, min_probability: float, depth: int) -> str:
         """The words for a pronoun, or "" if it has to stay."""
-        slot, referents, probability = replacement.slot, replacement.referents, replacement.probability
+        slot, referents, probability = (
+            replacement.slot,
+            replacement.referents,
+            replacement.probability,
+        )
         if not referents or (probability is not None and probability < min_probability):
             return ""
         if any(_must_stay(slot, label) for label in referents):
@@ -139,6 +146,8 @@ def _must_stay(slot: Slot, label: Label) -> bool:
         return True
     # "My brother" means someone else in another mouth.
     speaker = any(t.lower in SPEAKERS and t.tag.startswith("PRP") for t in label.tokens)
-    return speaker and (label.quoted or slot.quoted) and (
-        label.quoted != slot.quoted or slot.utterance - label.utterance > 1
+    return (
+        speaker
+        and (label.quoted or slot.quoted)
+        and (label.quoted != slot.quoted or slot.utterance - label.utterance > 1)
     )

@@ -65,7 +65,9 @@ def _is_fixed(pronoun: Mention, before: Sequence[Token], after: Sequence[Token])
     for near in (behind[::-1], ahead):  # "he or she", "his/her"
         if len(near) > 1 and near[0] in ("or", "/") and near[1] in THIRD_PERSON:
             return True
-    if ahead[:1] == ["who"] or (pronoun.role is not Role.SUBJECT and ahead[:1] in (["all"], ["both"])):
+    if ahead[:1] == ["who"] or (
+        pronoun.role is not Role.SUBJECT and ahead[:1] in (["all"], ["both"])
+    ):
         return True  # "he who hesitates", "I saw them both"
     if after and after[0].text == "-" and after[0].start == pronoun.end:
         return True  # "a she-wolf"

@@ -30,7 +30,11 @@ def hidden_parts(source: str) -> Iterator[Substitution]:
     labels = {label.lower() for label in found.get("references", ())}
     done = 0
     for block in blocks:
-        if block.type == "inline" and block.map and not (front and starts[block.map[0]] < front.end()):
+        if (
+            block.type == "inline"
+            and block.map
+            and not (front and starts[block.map[0]] < front.end())
+        ):
             start, end = starts[block.map[0]], starts[block.map[1]]
             marks = _BLOCK_MARKS.match(source, start + source.startswith("\ufeff", start), end)
             start = marks.end() if marks else start

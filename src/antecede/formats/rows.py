@@ -4,13 +4,17 @@ import csv
 import json
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
 from antecede.errors import InputError
+from antecede.formats.annotated import Annotated
+from antecede.formats.brackets import read_brackets
+from antecede.formats.conll2012 import read_conll2012
+from antecede.formats.conllu import read_conllu
 from antecede.formats.files import ending_of, open_text
 from antecede.text import MAX_CHARACTERS
 
@@ -21,7 +25,12 @@ FORMATS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     **dict.fromkeys((".csv", ".tsv"), "csv"),
     ".parquet": "parquet",
+    ".conllu": "conllu",
+    **dict.fromkeys((".conll", ".conll2012", ".v4_gold_conll", ".gold_conll"), "conll2012"),
+    **dict.fromkeys((".ptb", ".mrg", ".parse"), "ptb"),
 }
+TABLES = ("jsonl", "csv", "parquet")
+ANNOTATED = {"conllu": read_conllu, "conll2012": read_conll2012, "ptb": read_brackets}
 _NOT_PLAIN = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".xls", ".xlsx", ".zip", ".zst")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _LINES_ABOVE_A_HEADER = 20
@@ -45,6 +54,11 @@ class Row:
     error: str = ""
     format: str = "text"
     encoding: str = "utf-8"
+    annotated: Annotated | None = None
+
+    @property
+    def name(self) -> str:
+        return self.place if self.id is None else str(self.id)
 
 
 def format_of(path: Path, options: ReadOptions) -> str:
@@ -66,11 +80,39 @@ def read_rows(path: Path, options: ReadOptions, name: str | None = None) -> Iter
                 yield from _json_lines(stream, name, options.text_field)
             elif kind == "csv":
                 yield from _csv(stream, name, options.text_field)
+            elif kind in ANNOTATED:
+                for one in ANNOTATED[kind](stream, name):
+                    error = _flaw(one.source)
+                    yield Row(name, one.id, one.source, error=error, format=kind, annotated=one)
             else:
                 text = stream.read(MAX_CHARACTERS + 1)
                 yield Row(name, name, text, error=_flaw(text), format=kind, encoding=encoding)
     except InputError as error:
         yield Row(name, name, error=str(error).removeprefix(f"{path}: "))
+
+
+def files_under(paths: Iterable[Path], formats: Container[str]) -> list[Path]:
+    """The given files, and those of these formats in the given folders, in a fixed order."""
+    found = []
+    for path in paths:
+        inside = sorted(path.rglob("*")) if path.is_dir() else None
+        if inside is None:
+            found.append(path)
+        else:
+            found += [p for p in inside if p.is_file() and FORMATS.get(ending_of(p), "") in formats]
+    return found
+
+
+def read_annotated(
+    paths: Iterable[Path], options: ReadOptions | None = None
+) -> Iterator[Annotated]:
+    """Read CoNLL-U and CoNLL-2012 files, or folders of them, stopping at the first fault."""
+    for path in files_under(paths, ("conllu", "conll2012")):
+        for row in read_rows(path, options or ReadOptions()):
+            if row.error or row.annotated is None:
+                cause = row.error or "It has no coreference. Give .conllu or .conll files."
+                raise InputError(f"{row.place}: {cause}")
+            yield row.annotated
 
 
 def _flaw(text: str) -> str:
@@ -86,7 +128,9 @@ def _flaw(text: str) -> str:
 
 def row_from(fields: Any, place: str, text_field: str = "text", kind: str = "jsonl") -> Row:
     if not isinstance(fields, dict):
-        return Row(place, error=f'Expected an object such as {{"{text_field}": "..."}} on each line.')
+        return Row(
+            place, error=f'Expected an object such as {{"{text_field}": "..."}} on each line.'
+        )
     meta = {key: value for key, value in fields.items() if key not in ("id", text_field)}
     text, error = fields.get(text_field), ""
     if text_field not in fields:
@@ -172,4 +216,6 @@ def _parquet(path: Path, name: str, text_field: str) -> Iterator[Row]:
 def json_line(row: dict[str, Any]) -> str:
     """One line of JSON that any reader takes: what would break a line or a terminal is escaped."""
     line = json.dumps(row, ensure_ascii=False, default=str)
-    return re.sub("[\x7f-\x9f\u2028\u2029\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", line) + "\n"
+    return (
+        re.sub("[\x7f-\x9f\u2028\u2029\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", line) + "\n"
+    )

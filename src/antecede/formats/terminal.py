@@ -2,13 +2,13 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TextIO
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from antecede.resolution import Choice, Link, Resolution
+from antecede.resolution import Choice, Link, NounPhrase, Resolution
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CONTEXT, _WIDEST_REFERENT = 26, 32
@@ -24,7 +24,7 @@ def printable(text: str) -> str:
     return without_controls(re.sub(r"\s+", " ", text))
 
 
-def _referent(link: Link) -> str:
+def referent_words(link: Link) -> str:
     if link.referents:
         return printable(" and ".join(span.text for span in link.referents))
     return {"nonreferential": "(nothing)", "unresolved": "(unknown)"}.get(link.status, "(unnamed)")
@@ -35,11 +35,11 @@ def link_lines(result: Resolution, min_probability: float) -> Iterator[Text]:
     if not result.links:
         yield Text("No third-person pronouns.", "dim")
         return
-    width = min(_WIDEST_REFERENT, max(cell_len(_referent(link)) for link in result.links))
+    width = min(_WIDEST_REFERENT, max(cell_len(referent_words(link)) for link in result.links))
     longest = max(len(link.pronoun.text) for link in result.links)
     source, line, counted = result.text, 1, 0
     for link in result.links:
-        start, end, referent = link.pronoun.start, link.pronoun.end, _referent(link)
+        start, end, referent = link.pronoun.start, link.pronoun.end, referent_words(link)
         line, counted = line + source.count("\n", counted, start), start
         doubtful = link.probability is not None and link.probability < min_probability
         before = printable(source[max(0, start - _CONTEXT) : start])
@@ -55,7 +55,10 @@ def link_lines(result: Resolution, min_probability: float) -> Iterator[Text]:
             _percentage(link.probability) + ("? " if doubtful else "  "),
             ("…" + before.partition(" ")[2] if start > _CONTEXT else before.lstrip(), "dim"),
             f"[{printable(link.pronoun.text)}]",
-            (after.rpartition(" ")[0] + "…" if end + _CONTEXT < len(source) else after.rstrip(), "dim"),
+            (
+                after.rpartition(" ")[0] + "…" if end + _CONTEXT < len(source) else after.rstrip(),
+                "dim",
+            ),
         )
         if link.evidence is not None:
             for candidate in link.evidence["candidates"]:
@@ -88,6 +91,23 @@ def choice_lines(choice: Choice) -> Iterator[Text]:
         yield Text(line.rstrip(), "bold green" if chosen else "")
     if choice.evidence is not None:
         yield from _notes(choice.evidence)
+
+
+def phrase_lines(phrases: Sequence[NounPhrase]) -> Iterator[Text]:
+    widths = (cell_len(printable(phrase.span.text)) for phrase in phrases)
+    width = min(_WIDEST_REFERENT, max(widths, default=0))
+    for phrase in phrases:
+        words, attributes = printable(phrase.span.text), phrase.attributes.items()
+        held = [
+            name if value is True else f'{name} "{value}"' for name, value in attributes if value
+        ]
+        line = Text.assemble(
+            (set_cell_size(words, max(width, cell_len(words))), "" if phrase.mark else "green"),
+            (f"  {printable(', '.join(held))}" if held else "", "dim"),
+            (f"  → non-referring: {printable(phrase.mark)}" if phrase.mark else "", "yellow"),
+        )
+        line.rstrip()
+        yield line
 
 
 def _by_size(result: Resolution) -> Iterator[tuple[str, str, int, int]]:

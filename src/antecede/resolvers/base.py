@@ -19,7 +19,6 @@ class Reading:
 
     text: Text
     passages: Iterable[Passage]
-    explain: bool = False
     focus: int | None = None
     entities: Entities = field(default_factory=Entities)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from antecede.english.agreement import agreement
-from antecede.english.binding import binding
+from antecede.english.binding import NOT_LOCAL, binding
 from antecede.english.entities import traits_so_far
 from antecede.english.karttunen import SHORT_TERM, is_in_scope
 from antecede.english.pronouns import Family, form_of
@@ -27,11 +27,10 @@ def excluded_entities(pronoun: Mention, neighbours: Sequence[Mention]) -> set[En
     }
 
 
-def mark_of(candidate: Mention, pronoun: Mention, filter: Filter) -> str:
-    if filter == "extended":
-        mark = candidate.extended_mark
-        return "" if mark.startswith(SHORT_TERM) and is_in_scope(candidate, pronoun) else mark
-    return candidate.paper_mark if filter == "paper" else ""
+def mark_under(filter: Filter, mention: Mention) -> str:
+    if filter == "off":
+        return ""
+    return mention.paper_mark if filter == "paper" else mention.extended_mark
 
 
 def agrees(family: Family, candidate: Mention) -> tuple[Fit, str]:
@@ -58,7 +57,8 @@ class Constraints:
     def judge(self, candidate: Mention) -> tuple[Fit, str]:
         if candidate.expletive:
             return Fit.NO, "expletive"
-        if mark := mark_of(candidate, self._pronoun, self._filter):
+        mark = mark_under(self._filter, candidate)
+        if mark and not (mark.startswith(SHORT_TERM) and is_in_scope(candidate, self._pronoun)):
             return Fit.NO, f"non-referring: {mark}"
         agreed = agrees(self._family, candidate)
         if agreed[0] is Fit.NO:
@@ -68,4 +68,4 @@ class Constraints:
             return Fit.NO, "same entity as another in its clause"
         if candidate.kind is Kind.PAIR:
             return max(bound, (Fit.DOUBTFUL, "split antecedent"))
-        return max(agreed, bound)
+        return bound if bound[0] > agreed[0] or bound[1] == NOT_LOCAL else agreed

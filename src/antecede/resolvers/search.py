@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from antecede.english.binding import binding
+from antecede.english.binding import NOT_LOCAL, binding
 from antecede.english.pronouns import Case, form_of
 from antecede.mention import Fit, Kind, Mention, Role, Utterance
 from antecede.question import Answer, Candidate
@@ -13,8 +13,6 @@ from antecede.resolvers.base import Reading, Resolver
 from antecede.resolvers.constraints import Constraints, Filter
 
 LOOK_BACK = 30  # sentences
-# How many sentences further back a clear fit may lie and still beat a doubtful one.
-_BENEFIT_OF_DOUBT = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +74,7 @@ class SearchResolver(Resolver):
             if fit is Fit.NO:
                 rejected.append((position, Candidate(candidate, None, reason)))
                 continue
-            doubt = _BENEFIT_OF_DOUBT + 1 if fit is Fit.DOUBTFUL else 0
+            doubt = _doubt(candidate, reason) if fit is Fit.DOUBTFUL else 0
             fitting.append(((distance + doubt, position), candidate))
             if fit is Fit.YES and not focus:
                 break
@@ -91,11 +89,23 @@ class SearchResolver(Resolver):
         if form_of(pronoun.head).case is Case.REFLEXIVE:
             first = chain(_binders(pronoun, utterance), first)
         pairs = (m for m in utterance.mentions if m.kind is Kind.PAIR)
-        seen = {pronoun}
+        seen, plural = {pronoun}, pronoun.traits.plural
         for mention in chain(first, pairs, *history, utterance.mentions):
-            if mention not in seen and is_available(mention):
+            if (
+                mention not in seen
+                and is_available(mention)
+                and (plural or mention.kind is not Kind.PAIR)
+            ):
                 seen.add(mention)
                 yield mention
+
+
+def _doubt(candidate: Mention, reason: str) -> int:
+    """A doubtful candidate counts as lying this many sentences further back."""
+    if reason == NOT_LOCAL:
+        return 3
+    # A name that we have never seen may well be a person's, but a bell is hardly "she".
+    return 12 if reason == "animacy" and candidate.kind is not Kind.NAME else 2
 
 
 def introduce(utterance: Utterance, reading: Reading) -> list[Mention]:

@@ -20,7 +20,7 @@ _OCCUPATIONS = words(
 )
 _MEN = words("man gentleman kinsman nobleman madman englishman frenchman irishman welshman")
 _ALSO = {
-    **dict.fromkeys(words("prince lad chap papa daddy grandpa bridegroom"), Gender.MASCULINE),
+    **dict.fromkeys(words("prince duke lad chap papa daddy grandpa bridegroom"), Gender.MASCULINE),
     **dict.fromkeys(words("mom mum mommy mummy mama grandma grandmother maiden"), Gender.FEMININE),
 }
 
@@ -69,11 +69,12 @@ def _given_names(path: Path) -> dict[str, int]:
 
 
 def _people(path: Path) -> dict[str, Gender]:
-    """Nouns for people, with a gender where most of their senses have that gender."""
-    senses = defaultdict(list)
+    """Nouns for people, with a gender where most senses have it. The first counts twice."""
+    senses = defaultdict[str, list[str]](list)
     for sense in json.loads(path.read_text(encoding="utf-8")):
         if "_" not in sense["word"]:
-            senses[sense["word"]].append(sense["gender"])
+            first = sense.get("wordnet_senseno") == f"{sense['word']}.n.01"
+            senses[sense["word"]] += [sense["gender"]] * (2 if first else 1)
     people = dict.fromkeys([*senses, "people", "person", "folk"], Gender.UNKNOWN)
     for word, genders in senses.items():
         if word not in _OCCUPATIONS and not _is_trade(word):

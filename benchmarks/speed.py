@@ -1,0 +1,135 @@
+"""Time the resolvers against their yardsticks, on one text in one run. Needs the `dev` extra.
+
+python benchmarks/speed.py novel.txt rules standard start
+python benchmarks/speed.py documents.jsonl accurate
+python benchmarks/speed.py questions.jsonl choose
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from measure import run_command
+
+import antecede
+from antecede.english.options import pose
+from antecede.models.checkpoint import ROBERTA_BASE, ROBERTA_LARGE
+from antecede.models.spacy_pipeline import default_pipeline
+from antecede.models.wordpieces import WordPieces
+from antecede.parsing import batches
+from antecede.resolvers.cloze import mask
+from antecede.resolvers.reasoner import cloze_for
+from antecede.text import Text
+
+SENTENCE = "Ana said that she had won."
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    best = float("inf")
+    for _ in range(repeats):
+        began = time.perf_counter()
+        work()
+        best = min(best, time.perf_counter() - began)
+    return best
+
+
+def resolving(name: str, texts: list[str], threads: int | None = 1, repeats: int = 1) -> float:
+    pipeline = antecede.load(name, threads=threads)
+    pipeline.prepare()
+    pipeline.resolve(SENTENCE)
+    return seconds(lambda: [pipeline.resolve(text).to_dict() for text in texts], repeats)
+
+
+def rules(path: Path, size: int) -> None:
+    import spacy
+
+    text, nlp = path.read_text(encoding="utf-8")[:size], spacy.load(default_pipeline())
+    clean = Text(text).clean
+    groups = [[clean[start:end] for start, end in batch] for batch in batches(clean)]
+    parse = seconds(lambda: [list(nlp.pipe(group)) for group in groups], 3)
+    print(f"spaCy alone: {len(text.split()) / parse:.0f} words a second")
+    for name in ("most-recent", "hobbs", "lrc", "bfp", "cot", "fast"):
+        print(f"{name}: {resolving(name, [text], repeats=2) / parse:.2f} times spaCy's time")
+
+
+def standard(path: Path, size: int) -> None:
+    import torch
+    from transformers import RobertaModel
+
+    text, folder = path.read_text(encoding="utf-8")[:size], ROBERTA_BASE.fetch()
+    ids = torch.tensor([WordPieces(folder).ids(Text(text).clean)])
+    torch.set_num_threads(1)
+    model = RobertaModel.from_pretrained(folder, num_hidden_layers=6).eval()
+    with torch.inference_mode():
+        model(ids[:, :384])
+        bare = seconds(lambda: [model(window) for window in ids.split(384, dim=1)])
+    one, two, words = (
+        resolving("standard", [text]),
+        resolving("standard", [text], 2),
+        len(text.split()),
+    )
+    print(f"6 layers in PyTorch fp32, one thread: {words / bare:.0f} words a second")
+    print(f"standard, one thread: {words / one:.0f} words a second, {bare / one:.2f} times as fast")
+    print(f"standard, two threads: {words / two:.0f} words a second, {one / two:.2f} times one")
+
+
+def start(path: Path, size: int) -> None:
+    """spaCy imports PyTorch where it is installed, so hide it, as in a user's environment."""
+
+    def python(code: str) -> float:
+        hidden = f"import sys; sys.modules['torch'] = None; {code}"
+        return seconds(lambda: subprocess.run([sys.executable, "-c", hidden], check=True), 3)
+
+    spacy = python(f"import spacy; spacy.load({str(default_pipeline())!r})")
+    ours = python(f"import antecede; antecede.load().resolve({SENTENCE!r})")
+    print(f"one sentence from a warm cache: {ours:.1f} s, {ours / spacy:.2f} times loading spaCy")
+
+
+def rows(path: Path) -> list[Any]:
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def accurate(path: Path, size: int) -> None:
+    base, _ = run_command("resolve", path, "--resolver", "standard")
+    ours, megabytes = run_command("resolve", path, "--resolver", "accurate")
+    print(f"accurate: {ours / base:.2f} times standard's time, {megabytes} MB at most")
+
+
+def choose(path: Path, size: int) -> None:
+    import torch
+    from transformers import RobertaForMaskedLM
+
+    questions = [(row["text"], row["pronoun"], row["candidates"]) for row in rows(path)[:40]]
+    folder, pipeline = ROBERTA_LARGE.fetch(), antecede.load("accurate", threads=1)
+    pieces, model = WordPieces(folder), RobertaForMaskedLM.from_pretrained(folder).eval()
+    inputs = [m for q in questions for m in mask(cloze_for(pose(*q), lambda _: ()), pieces)]
+    torch.set_num_threads(1)
+
+    def bare(some: list[Any]) -> None:
+        for masked in some:
+            states = model.roberta(torch.tensor([masked.ids])).last_hidden_state
+            model.lm_head(states[0, list(masked.rows)]).log_softmax(1)
+
+    with torch.inference_mode():
+        bare(inputs[:2])
+        theirs = seconds(lambda: bare(inputs))
+    pipeline.choose(*questions[0])
+    ours = seconds(lambda: [pipeline.choose(*question) for question in questions])
+    print(f"choose: {ours / len(questions):.2f} s a question, {theirs / ours:.2f} times as fast")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (rules, standard, start, accurate, choose)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("parts", nargs="+", choices=parts)
+    parser.add_argument("--characters", type=int, default=50_000, help="of a plain text")
+    arguments = parser.parse_args()
+    for part in arguments.parts:
+        parts[part](arguments.file, arguments.characters)

@@ -1,0 +1,1 @@
+"""Corpora: resumable shards on a pool of processes or a Dask cluster."""

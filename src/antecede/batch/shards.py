@@ -1,0 +1,110 @@
+"""Cut files into shards of rows, run a function on each, and keep what it gives.
+
+The workers get rows and give bytes, so they need no access to the files.
+"""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO
+
+from antecede.formats.rows import ReadOptions, Row, read_rows
+
+_SHARD_CHARACTERS, _SHARD_ROWS = 40_000, 200
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """An input file, and its name within the corpus."""
+
+    path: Path
+    name: str
+
+    def key(self) -> str:
+        """A name for this file as it is now. Work on an earlier state of it is not reused."""
+        status = self.path.stat() if self.path.exists() else None
+        state = (self.name, status and (status.st_size, status.st_mtime_ns))
+        return hashlib.sha256(repr(state).encode()).hexdigest()[:24]
+
+
+@dataclass(slots=True, eq=False)
+class _Underway:
+    source: Source
+    folder: Path
+    parts: list[Path] = field(default_factory=list)
+    outstanding: int = 1  # The reading of the file counts as one.
+
+
+@contextmanager
+def written_whole(path: Path, scratch: Path) -> Iterator[BinaryIO]:
+    """Write a file that appears whole or not at all. `scratch` is a folder on the same disk."""
+    partial = scratch / "partial"
+    with partial.open("wb") as stream:
+        yield stream
+        stream.flush()
+        os.fsync(stream.fileno())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial.replace(path)
+
+
+def cut(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """The same shards on every run, whatever the number of workers. A row is never split."""
+    shard: list[Row] = []
+    size = 0
+    for row in rows:
+        shard.append(row)
+        size += len(row.text) if isinstance(row.text, str) else 0
+        if size >= _SHARD_CHARACTERS or len(shard) == _SHARD_ROWS:
+            yield shard
+            shard, size = [], 0
+    if shard:
+        yield shard
+
+
+def run_shards(
+    sources: Iterable[Source],
+    options: ReadOptions,
+    work: Callable[[list[Row]], bytes],
+    finish: Callable[[Source, Sequence[Path]], None],
+    *,
+    executor: Executor,
+    workers: int,
+    scratch: Path,
+) -> None:
+    """Call `finish` with each file's results, in the order of its shards, once all are there.
+
+    Results wait in `scratch`, where a later run finds them. Few shards are in memory at once.
+    """
+    running: dict[Future[bytes], tuple[_Underway, Path]] = {}
+
+    def settle(file: _Underway) -> None:
+        file.outstanding -= 1
+        if not file.outstanding:
+            finish(file.source, file.parts)
+            shutil.rmtree(file.folder, ignore_errors=True)
+
+    def collect(leave: int) -> None:
+        while len(running) > leave:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                file, part = running.pop(future)
+                with written_whole(part, scratch) as stream:
+                    stream.write(future.result())
+                settle(file)
+
+    scratch.mkdir(parents=True, exist_ok=True)
+    for source in sources:
+        file = _Underway(source, scratch / source.key())
+        for number, shard in enumerate(cut(read_rows(source.path, options, source.name))):
+            file.parts.append(file.folder / str(number))
+            if not file.parts[-1].exists():
+                file.outstanding += 1
+                running[executor.submit(work, shard)] = (file, file.parts[-1])
+                collect(leave=3 * workers)
+        settle(file)
+    collect(leave=0)
+    shutil.rmtree(scratch)

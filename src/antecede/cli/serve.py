@@ -1,0 +1,44 @@
+"""The command `serve`."""
+
+import logging
+import socket
+from importlib.util import find_spec
+from typing import Annotated
+
+from typer import Option
+
+from antecede.cli import options
+from antecede.errors import UsageError
+
+logger = logging.getLogger("antecede")
+
+
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
+    host: Annotated[str, Option(help="The address to bind. There is no login.")] = "127.0.0.1",
+    resolver: Annotated[
+        str | None, Option(help="For requests that name none. By default, as for the commands.")
+    ] = None,
+    max_bytes: Annotated[int, Option(min=1, help="Larger requests get 413.")] = 1_000_000,
+    queue: Annotated[int, Option(min=0, help="Requests that may wait. More get 503.")] = 8,
+    filter: options.Filter = None,
+    threads: options.Threads = None,
+    parser: options.Parser = None,
+) -> None:
+    """Serve the HTTP API and a page to try it on."""
+    if not (find_spec("fastapi") and find_spec("uvicorn")):
+        raise UsageError("Serving needs FastAPI and uvicorn. Install the `serve` extra.")
+    import uvicorn
+
+    from antecede.service.app import Settings, create_app
+
+    app = create_app(Settings(resolver, filter, parser, threads, max_bytes, queue))
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise UsageError(
+            f"Cannot listen on {host}, port {port} ({error.strerror}). Choose another --port."
+        ) from None
+    logger.info("Serving at http://%s:%d/", *listener.getsockname()[:2])
+    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -1,0 +1,68 @@
+"""The output formats of `resolve`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Literal, TextIO
+
+from rich.text import Text
+
+from antecede.cli.streams import show
+from antecede.document import Document
+from antecede.formats import html, terminal
+from antecede.formats.conll_writing import conll2012_lines, conllu_lines
+from antecede.formats.rows import TABLES, Row, json_line
+from antecede.jobs import output_row
+from antecede.resolution import Resolution, Unit
+
+Format = Literal["text", "jsonl", "html", "conllu", "conll2012", "csv"]
+#: A result, with its parse where the format needs that.
+Resolved = tuple[Resolution, Document | None]
+
+
+@dataclass(slots=True)
+class Writer:
+    format: Format
+    min_probability: float
+    first_in: Unit | None
+    summary: bool = False
+    several_files: bool = False
+    _numbers: Callable[[], int] = field(default_factory=lambda: count(1).__next__)
+
+    def start(self, stream: TextIO) -> None:
+        if self.format == "html":
+            stream.write(html.page_start("antecede"))
+        elif self.format == "csv":
+            terminal.write_csv(stream, [terminal.SUMMARY_COLUMNS])
+
+    def end(self, stream: TextIO) -> None:
+        if self.format == "html":
+            stream.write(html.page_end())
+
+    def failure(self, stream: TextIO, row: Row, error: Exception) -> None:
+        if self.format == "html":
+            stream.write(html.error_section(f"{row.place}: {error}"))
+
+    def write(self, stream: TextIO, row: Row, resolved: Resolved) -> None:
+        (result, document), number = resolved, self._numbers()
+        if self.format == "jsonl":
+            fields = result.to_dict(min_probability=self.min_probability, first_in=self.first_in)
+            stream.write(json_line(output_row(row, fields)))
+        elif self.format == "html":
+            title = "" if row.place == "--text" else row.name
+            stream.write(html.section(result, title, self.min_probability))
+        elif self.format == "csv":
+            terminal.write_summary_csv(stream, row.name, result)
+        elif document is not None:
+            conllu = self.format == "conllu"
+            lines = (
+                conllu_lines(row.name, number, document, result)
+                if conllu
+                else conll2012_lines(row.name, document, result)
+            )
+            stream.writelines(f"{line}\n" for line in lines)
+        else:
+            if row.format in TABLES or self.several_files or number > 1:
+                show(stream, [Text("\n" * (number > 1) + terminal.printable(row.name), "bold")])
+            links = terminal.link_lines(result, self.min_probability)
+            show(stream, terminal.summary_lines(result) if self.summary else links)

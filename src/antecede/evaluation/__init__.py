@@ -1,0 +1,1 @@
+"""Data sets with gold answers, and the measures taken on them."""

@@ -1,0 +1,107 @@
+"""A document read from an annotated file, and the builder that its readers share."""
+
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+from antecede.document import Document, Token
+from antecede.text import Text
+
+Place = tuple[int, int]
+_ESCAPES = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LSB-": "[",
+    "-RSB-": "]",
+    "-LCB-": "{",
+    "-RCB-": "}",
+    "``": '"',
+    "''": '"',
+    "/.": ".",
+    "/?": "?",
+    "/-": "-",
+}
+_CLINGS_LEFT = re.compile(r"[.,;:!?%)\]}”’]+$|(n['’]t|['’](s|d|m|ll|re|ve))$|''$|-R.B-$|/.$", re.I)
+_CLINGS_RIGHT = re.compile(r"[(\[{“‘$]$|``$|-L.B-$")
+
+
+@dataclass(frozen=True, slots=True)
+class GoldMention:
+    """Offsets into the source. `core` is its head, with the rest of a name, where that is known."""
+
+    start: int
+    end: int
+    core: Place | None = None
+    nominal: bool = True  # unlike a clause, an adverb or "this"
+
+
+@dataclass(frozen=True, slots=True)
+class Gold:
+    """What the annotators said. It never reaches a resolver."""
+
+    chains: dict[Hashable, list[GoldMention]] = field(default_factory=dict)
+    expletives: set[int] = field(default_factory=set)  # their starts
+    parts: dict[Hashable, set[Hashable]] = field(default_factory=dict)  # of split antecedents
+
+
+@dataclass(frozen=True, slots=True)
+class Annotated:
+    """`document` is None where the file has words but no syntax."""
+
+    id: str
+    source: str
+    document: Document | None
+    gold: Gold
+    genre: str = ""
+
+
+class SourceBuilder:
+    """Spells out a text from its words, and tells where each one lands."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._length, self._gap, self._in_quotes = 0, "", False
+
+    def add(self, word: str, *, space_after: bool = True) -> Place:
+        start = self._length + len(self._gap)
+        self._pieces += [self._gap, word]
+        self._length, self._gap = start + len(word), " " if space_after else ""
+        return start, self._length
+
+    def add_unspaced(self, word: str) -> Place:
+        """Add a word of a format that does not record spaces, spacing it as in print."""
+        opens = bool(_CLINGS_RIGHT.match(word))
+        if word == '"':
+            self._in_quotes = opens = not self._in_quotes
+        if self._gap == " " and (_CLINGS_LEFT.match(word) or (word == '"' and not opens)):
+            self._gap = ""
+        return self.add(_ESCAPES.get(word, word).replace("\\/", "/"), space_after=not opens)
+
+    def new_paragraph(self) -> None:
+        self._gap = "\n\n" if self._length else ""
+
+    def source(self) -> str:
+        return "".join(self._pieces)
+
+
+def make_token(text: Text, position: int, place: Place, tag: str, lemma: str = "") -> Token:
+    """The token at a place of the source. Where there is no lemma, it is looked up."""
+    start = text.clean_offset(place[0])
+    end = text.clean_offset(place[1])
+    if end <= start:  # The clean copy dropped it, as it does a mark of emphasis.
+        start = max(0, min(start, len(text.clean) - 1))
+        end = start + 1
+    word = text.clean[start:end] or " "
+    lower = word.lower()
+    return Token(position, start, end, word, lower, lemma.lower() or _lemma(lower, tag), tag)
+
+
+def _lemma(word: str, tag: str) -> str:
+    if tag == "NNS" or tag.startswith("VB"):
+        if word in ("'s", "'re", "'m"):
+            return "be"
+        from lemminflect import getLemma
+
+        lemmas: Sequence[str] = getLemma(word, "NOUN" if tag == "NNS" else "VERB")
+        return lemmas[0] if lemmas else word
+    return word

@@ -1,0 +1,203 @@
+"""Read CoNLL-U, with coreference in CorefUD's `Entity=`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
+
+from antecede.document import Document
+from antecede.english.projection import project
+from antecede.errors import InputError
+from antecede.formats.annotated import (
+    Annotated,
+    Gold,
+    GoldMention,
+    Place,
+    SourceBuilder,
+    make_token,
+)
+from antecede.text import Text
+
+_BRACKET = re.compile(r"\((?P<opening>[^()]+)(?P<closed>\))?|(?P<closing>[^()]+)\)")
+_PENN_FROM_UNIVERSAL = {
+    "NOUN": "NN",
+    "PROPN": "NNP",
+    "PRON": "PRP",
+    "VERB": "VB",
+    "AUX": "VB",
+    "ADJ": "JJ",
+    "ADV": "RB",
+    "ADP": "IN",
+    "SCONJ": "IN",
+    "CCONJ": "CC",
+    "DET": "DT",
+    "NUM": "CD",
+    "PART": "RB",
+    "PUNCT": ".",
+    "INTJ": "UH",
+}
+
+
+class _Word(NamedTuple):
+    line: int
+    place: Place
+    lemma: str
+    universal: str
+    tag: str
+    head: int | None
+    relation: str
+
+
+@dataclass
+class _Draft:
+    id: str
+    genre: str = ""
+    source: SourceBuilder = field(default_factory=SourceBuilder)
+    sentences: list[list[_Word]] = field(default_factory=list)
+    gold: Gold = field(default_factory=Gold)
+    opened: dict[str, list[tuple[int, int]]] = field(default_factory=dict)  # position and line
+
+
+def read_conllu(lines: Iterable[str], name: str) -> Iterator[Annotated]:
+    draft, id_field, rows = _Draft(name), 0, list[tuple[int, list[str]]]()
+    for number, line in enumerate(chain(lines, [""]), 1):
+        line = line.rstrip("\r\n")
+        if line.startswith("#"):
+            key, _, value = (part.strip() for part in line[1:].partition("="))
+            if key.startswith("newdoc"):
+                yield from _finish(draft)
+                draft = _Draft(value or name)
+            elif key in ("newpar", "newpar id"):
+                draft.source.new_paragraph()
+            elif key == "global.Entity":
+                id_field = next(
+                    (i for i, f in enumerate(value.split("-")) if f in ("eid", "GRP")), 0
+                )
+            elif key == "meta::genre":
+                draft.genre = value
+        elif line.strip():
+            if len(columns := line.split("\t")) != 10:
+                raise InputError(f"line {number}: {len(columns)} columns. CoNLL-U has 10, by tabs.")
+            rows.append((number, columns))
+        elif rows:
+            _add_sentence(draft, rows, id_field)
+            rows = []
+    yield from _finish(draft)
+
+
+def _add_sentence(draft: _Draft, rows: list[tuple[int, list[str]]], id_field: int) -> None:
+    words: list[_Word] = []
+    marks: list[tuple[int, int, dict[str, str]]] = []
+    joined_until, space_after_joined = 0, True
+    for line, (index, form, lemma, upos, tag, features, head, relation, _, misc) in rows:
+        items = dict(item.partition("=")[::2] for item in misc.split("|"))
+        space_after = items.get("SpaceAfter") != "No"
+        if joined := re.fullmatch(r"\d+-(\d+)", index):  # "don't", before "do" and "n't"
+            joined_until, space_after_joined = int(joined[1]), space_after
+            continue
+        if re.fullmatch(r"\d+\.\d+", index):  # An empty node has no words of its own.
+            marks.append((line, len(words) - 1, items | {"empty": ""}))
+            continue
+        if index != str(len(words) + 1) or not form or not re.fullmatch(r"_|[0-9]{1,6}", head):
+            raise InputError(f"line {line}: expected word {len(words) + 1}, its form and its head.")
+        if int(index) <= joined_until:
+            space_after = int(index) == joined_until and space_after_joined
+        place = draft.source.add(form, space_after=space_after)
+        governor = None if head == "_" else int(head) - 1
+        tag = _penn_tag(upos, features) if tag == "_" else tag
+        words.append(_Word(line, place, lemma.strip("_"), upos, tag, governor, relation))
+        marks.append((line, len(words) - 1, items))
+        if relation.startswith("expl") and form.lower() == "it":
+            draft.gold.expletives.add(place[0])
+    _check_tree(words)
+    for line, position, items in marks:
+        _add_mentions(draft, words, line, max(position, 0), items, id_field)
+    for name, starts in draft.opened.items():
+        if starts:
+            raise InputError(f"line {starts[0][1]}: a mention of {name} opens and never closes.")
+    if words:
+        draft.sentences.append(words)
+
+
+def _penn_tag(upos: str, features: str) -> str:
+    tag = _PENN_FROM_UNIVERSAL.get(upos, "SYM")
+    if tag in ("NN", "NNP") and "Number=Plur" in features:
+        return f"{tag}S"
+    if tag == "VB" and "VerbForm=Fin" in features:
+        return "VBD" if "Tense=Past" in features else "VBZ" if "Number=Sing" in features else "VBP"
+    return "PRP$" if tag == "PRP" and "Poss=Yes" in features else tag
+
+
+def _check_tree(words: list[_Word]) -> None:
+    rooted = {-1, None}
+    for start, word in enumerate(words):
+        path: set[int | None] = set()
+        at: int | None = start
+        while at not in rooted and at is not None:
+            if at in path or at >= len(words):
+                raise InputError(f"line {word.line}: this word's heads do not lead to the root.")
+            path.add(at)
+            at = words[at].head
+        rooted |= path
+
+
+def _add_mentions(
+    draft: _Draft, words: list[_Word], line: int, position: int, items: dict[str, str], at: int
+) -> None:
+    for pair in filter(None, items.get("SplitAnte", "").split(",")):
+        part, _, whole = pair.partition("<")
+        draft.gold.parts.setdefault(whole, set()).add(part)
+    for bracket in _BRACKET.finditer(items.get("Entity", "")):
+        name = bracket["closing"] or (bracket["opening"].split("-") + [""] * at)[at]
+        if bracket["opening"]:
+            draft.opened.setdefault(name, []).append((position, line))
+        if bracket["closing"] or bracket["closed"]:
+            if not draft.opened.get(name):
+                raise InputError(f"line {line}: a mention of {name} closes but was never opened.")
+            inside = range(draft.opened[name].pop()[0], position + 1)
+            if bracket["closed"] and "empty" in items:
+                continue
+            mention = _gold_mention(words, inside)
+            # Each piece of a broken mention, such as e5[1/2], stands for the whole.
+            draft.gold.chains.setdefault(name.partition("[")[0], []).append(mention)
+
+
+def _gold_mention(words: list[_Word], inside: range) -> GoldMention:
+    start, end = words[inside[0]].place[0], words[inside[-1]].place[1]
+    heads = [i for i in inside if words[i].head is not None and words[i].head not in inside]
+    head = next((i for i in heads if words[i].relation != "punct"), None)
+    if head is None:
+        return GoldMention(start, end)
+    core = [head]
+    if words[head].universal == "PROPN":
+        parts = (i for i in inside if words[i].head == head and words[i].universal == "PROPN")
+        core += [i for i in parts if words[i].relation.startswith(("flat", "compound"))]
+    nominal = words[head].universal in ("NOUN", "PROPN", "NUM", "_")
+    return GoldMention(start, end, (words[min(core)].place[0], words[max(core)].place[1]), nominal)
+
+
+def _finish(draft: _Draft) -> Iterator[Annotated]:
+    if not draft.sentences:
+        return
+    source, document = draft.source.source(), None
+    words = [word for sentence in draft.sentences for word in sentence]
+    if all(word.head is not None for word in words):
+        text = Text(source)
+        # Our own output, and spaCy's, has spaCy's labels.
+        universal = not any(word.relation in ("ROOT", "pobj", "dobj") for word in words)
+        sentences = [
+            piece
+            for sentence in draft.sentences
+            for piece in project(
+                [
+                    make_token(text, i, w.place, w.tag, w.lemma)._replace(
+                        head=w.head or 0, relation=w.relation
+                    )
+                    for i, w in enumerate(sentence)
+                ],
+                universal=universal,
+            )
+        ]
+        document = Document(text, sentences)
+    yield Annotated(draft.id, source, document, draft.gold, draft.genre)

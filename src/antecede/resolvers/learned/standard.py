@@ -1,0 +1,48 @@
+"""The scorer of `standard`: an encoder's states and attention, under a small network."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from antecede.models.encoder import Architecture, Encoder
+from antecede.models.folder import read_tensors
+from antecede.resolvers.base import Reading
+from antecede.resolvers.learned import network
+from antecede.resolvers.learned.blocks import Block
+from antecede.resolvers.learned.decoder import Reals
+from antecede.resolvers.learned.features import MENTION_COLUMNS, PAIR_COLUMNS, one_hot
+from antecede.resolvers.learned.windows import read_windows
+
+ENCODER_FILE, SCORER_FILE = "encoder.safetensors", "scorer.safetensors"
+
+
+class EncoderScorer:
+    encodes = True
+
+    def __init__(self, folder: Path, architecture: Architecture, threads: int) -> None:
+        self._encoder = Encoder(architecture, folder / ENCODER_FILE, threads)
+        self._weights = read_tensors(folder / SCORER_FILE)
+
+    def prepare(self) -> None:
+        _ = self._encoder.folder
+
+    def score(self, reading: Reading) -> Iterator[tuple[Block, Reals]]:
+        vectors = np.zeros((0, self._weights["states"].shape[1]), dtype=np.float32)
+        for window in read_windows(reading.text, reading.passages, self._encoder.pieces):
+            block, places = window.block, window.places
+            own = slice(len(block.kept), None)
+            states, attention = self._encoder.run(window.ids, window.rows)
+            fresh = network.describe(
+                self._weights,
+                network.mention_states(states, places[own]),
+                one_hot(block.table[own], MENTION_COLUMNS),
+            )
+            vectors = np.concatenate([vectors[block.kept], fresh])  # [mentions, width]
+            anaphors, candidates = block.anaphors, block.candidates
+            looks = network.attention_features(
+                np, attention, places[anaphors, 0], places[candidates]
+            )
+            pairs = one_hot(block.pairs, PAIR_COLUMNS)
+            scores = network.score(np, self._weights, vectors, anaphors, candidates, looks, pairs)
+            yield block, scores.astype(np.float64)

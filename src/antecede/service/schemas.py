@@ -1,0 +1,88 @@
+"""What a request may hold, and how large it may be."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from fastapi import Depends, Query
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from antecede.english.options import MAX_CANDIDATES
+from antecede.formats.rows import Row
+from antecede.pipeline import RESOLVERS
+from antecede.resolution import Unit
+
+if TYPE_CHECKING:
+    Name = str
+else:
+    Name = Literal[tuple(RESOLVERS)]  # Never a path: a request must not choose files to open.
+Place = str | tuple[StrictInt, StrictInt]
+
+
+class ResolveRow(BaseModel):
+    """Any other keys come back under `meta`."""
+
+    model_config = ConfigDict(extra="allow")
+    text: str
+    id: Any = None
+    resolver: Name | None = None
+
+    def row(self) -> Row:
+        return Row("request", self.id, self.text, self.model_extra or {})
+
+
+class ChooseRow(ResolveRow):
+    """The pronoun and each candidate is its words, or its [start, end] in code points."""
+
+    pronoun: Place
+    candidates: list[Place] = Field(min_length=2, max_length=MAX_CANDIDATES)
+
+
+class Failure(BaseModel):
+    version: int = Field(alias="schema")
+    id: Any
+    error: str
+
+
+ERRORS: dict[int | str, dict[str, Any]] = {
+    status: {"model": Failure, "description": description}
+    for status, description in {
+        400: "The body cannot be read.",
+        413: "The body is over the size limit.",
+        422: "The row or an option is wrong.",
+        503: "The queue is full, or a model cannot be fetched. See Retry-After.",
+    }.items()
+}
+
+
+@dataclass
+class _Rewriting:
+    min_probability: Annotated[float, Query(ge=0, le=1)] = 0.5
+    first_in: Unit | None = None
+
+
+Rewriting = Annotated[_Rewriting, Depends()]
+
+
+class SizeLimit:
+    """Stops reading a body once it is past the limit, whether or not it declared its length."""
+
+    def __init__(self, app: ASGIApp, limit: int) -> None:
+        self._app, self._limit = app, limit
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        size = 0
+
+        async def counted() -> Message:
+            nonlocal size
+            message = await receive()
+            size += len(message.get("body", b""))
+            if size > self._limit:
+                raise HTTPException(
+                    413,
+                    f"The limit is {self._limit:,} bytes. Split the text, or use `antecede batch`.",
+                )
+            return message
+
+        await self._app(scope, counted, send)

@@ -1,0 +1,151 @@
+"""Fit what joins the reasoner to `standard`: its lessons from documents, the gate, the blend."""
+
+import logging
+import random
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from antecede.english.mentions import read_passages
+from antecede.english.options import pose
+from antecede.evaluation.choice_sets import ChoiceExample
+from antecede.models.encoder import Encoder
+from antecede.parsing import Parser
+from antecede.resolvers.cloze import Cloze
+from antecede.resolvers.learned.accurate import (
+    COMBINATION_PRIOR,
+    GATE_FEATURES,
+    Dispute,
+    dispute_in,
+)
+from antecede.resolvers.learned.decoder import Decision, Reals, logistic
+from antecede.resolvers.learned.resolver import LearnedResolver
+from antecede.resolvers.reasoner import cloze_for, reason
+from antecede.training.corpus import Corpus
+from antecede.training.decoding import Scored, calibrate
+from antecede.training.labels import Labelled
+from antecede.training.logit import Case, fit_choice, fit_logistic
+from antecede.training.reasoner import Lesson
+
+logger = logging.getLogger("antecede")
+#: The share of a document's pronouns that the gate lets through. It sets `accurate`'s speed.
+_GATED_SHARE = 0.14
+
+
+def sentence_lessons(examples: Sequence[ChoiceExample], parser: Parser) -> list[Lesson]:
+    lessons = []
+    for example in examples:
+        question = pose(example.text, example.pronoun, example.candidates)
+        cloze = cloze_for(question, lambda text: read_passages(text, parser.parse(text)))
+        lessons.append(Lesson(cloze, example.answer, example.twin))
+    return lessons
+
+
+def _disputes(
+    texts: Sequence[Scored],
+    base: LearnedResolver,
+    visit: Callable[[Scored, Dispute, list[bool]], None],
+) -> int:
+    """Show each labelled dispute with its right contenders, and count the labelled pronouns."""
+    count = 0
+
+    def review(text: Scored, decision: Decision) -> None:
+        nonlocal count
+        if text.is_known(decision):
+            count += 1
+            if dispute := dispute_in(decision):
+                visit(text, dispute, [text.names_rightly(decision, c) for c in dispute.contenders])
+
+    for text in texts:
+        text.decode(base, review)
+    return count
+
+
+def _scored(texts: Sequence[Labelled], base: LearnedResolver, threads: int) -> list[Scored]:
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(partial(Scored, scorer=base.scorer), texts))
+
+
+def document_lessons(
+    texts: Sequence[Labelled], base: LearnedResolver, count: int, threads: int
+) -> list[Lesson]:
+    """The pronouns of a sample of the training texts on which `standard` wavers most."""
+    found: list[tuple[float, Lesson]] = []
+
+    def visit(text: Scored, dispute: Dispute, right: list[bool]) -> None:
+        if sum(right) == 1:
+            cloze = dispute.cloze(text.labelled.text)
+            lesson = Lesson(cloze, right.index(True), f"document-{len(found)}")
+            found.append((dispute.contenders[lesson.answer].probability, lesson))
+
+    sample = random.Random(0).sample(list(texts), (len(texts) + 2) // 3)
+    _disputes(_scored(sample, base, threads), base, visit)
+    return [lesson for _, lesson in sorted(found, key=lambda pair: pair[0])[:count]]
+
+
+def fit_cascade(
+    base: LearnedResolver, encoder: Encoder, corpus: Corpus, threads: int
+) -> dict[str, Any]:
+    """The gate learns where `standard` errs with the answer close behind, hard sentences too."""
+    logger.info("Fitting the gate")
+    held_out = _scored([*corpus.held_out, *corpus.choices], base, threads)
+    development = _scored(corpus.development, base, threads)
+    errors: list[tuple[list[float], bool]] = []
+    _disputes(
+        held_out, base, lambda _, d, right: errors.append((d.gate_features(), any(right[1:])))
+    )
+    gate = fit_logistic(errors, dict.fromkeys(GATE_FEATURES, 0.0), pull=1)
+    doubts: list[float] = []
+    documents = [text for text in development if text.labelled.focus is None]
+    pronouns = _disputes(
+        documents, base, lambda _, d, __: doubts.append(logistic(gate, d.gate_features()))
+    )
+    passed = sorted(doubts, reverse=True)[: round(_GATED_SHARE * pronouns)]
+    threshold = round(min(passed, default=0.1), 4)
+
+    @cache
+    def scores(cloze: Cloze) -> Reals:
+        return reason(encoder, cloze)
+
+    def reasoned(text: Scored, dispute: Dispute) -> Reals | None:
+        gated = logistic(gate, dispute.gate_features()) >= threshold
+        return scores(dispute.cloze(text.labelled.text)) if gated else None
+
+    cases: list[Case] = []
+
+    def collect(text: Scored, dispute: Dispute, right: list[bool]) -> None:
+        if any(right) and (said := reasoned(text, dispute)) is not None:
+            cases.append((dispute.combination_features(said), right))
+
+    logger.info("Fitting the blend, for pronouns with a doubt of %s or more", threshold)
+    _disputes(held_out, base, collect)
+    combination = fit_choice(cases, COMBINATION_PRIOR, pull=2)
+
+    def review(text: Scored, decision: Decision) -> None:
+        dispute = dispute_in(decision) if text.is_known(decision) else None
+        if dispute and (said := reasoned(text, dispute)) is not None:
+            dispute.settle(said, combination)
+
+    return {
+        "gate": gate,
+        "gate_threshold": threshold,
+        "combination": combination,
+        "calibration": calibrate(base, development, review),
+    }
+
+
+def fit_sharpness(encoder: Encoder, lessons: Sequence[Lesson]) -> float:
+    """The one factor on the reasoner's scores that makes their softmax a probability."""
+    cases: list[Case] = [
+        (
+            reason(encoder, one.cloze)[:, None],
+            list(np.arange(len(one.cloze.candidates)) == one.answer),
+        )
+        for one in lessons
+    ]
+    right = sum(bool(answer[int(np.argmax(scores))]) for scores, answer in cases)
+    logger.info("The reasoner has %d of %d right", right, len(cases))
+    return fit_choice(cases, {"sharpness": 1.0}, pull=1)["sharpness"]

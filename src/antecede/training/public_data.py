@@ -1,0 +1,60 @@
+"""What the shipped models may learn from, out of the folder of public data."""
+
+from pathlib import Path
+
+from antecede.evaluation.choice_sets import (
+    ChoiceExample,
+    GapExample,
+    read_dpr,
+    read_gap,
+    read_winobias,
+    read_winogrande,
+)
+from antecede.formats.annotated import Annotated
+from antecede.formats.rows import read_annotated
+
+_NON_COMMERCIAL_GENRES = {"essay", "fiction", "letter", "podcast", "whow"}
+_DPR_HELD_OUT = 200
+_DPR_ROWS_IN_WSC273 = {28, 29, 98, 99, 384, 385}
+
+
+def training_documents(data: Path) -> list[Annotated]:
+    documents = read_annotated([data / "gum" / "train", data / "litbank" / "train"])
+    return [document for document in documents if document.genre not in _NON_COMMERCIAL_GENRES]
+
+
+def development_documents(data: Path) -> list[Annotated]:
+    return list(read_annotated([data / "gum" / "dev", data / "litbank" / "dev"]))
+
+
+def gap_training(data: Path) -> list[GapExample]:
+    return read_gap(data / "gap" / "gap-development.tsv")
+
+
+def gap_development(data: Path) -> list[GapExample]:
+    return read_gap(data / "gap" / "gap-validation.tsv")
+
+
+def dpr_training(data: Path) -> list[ChoiceExample]:
+    rows = read_dpr(data / "dpr" / "train.c.txt")[:-_DPR_HELD_OUT]
+    return [row for number, row in enumerate(rows) if number not in _DPR_ROWS_IN_WSC273]
+
+
+def dpr_development(data: Path) -> list[ChoiceExample]:
+    return read_dpr(data / "dpr" / "train.c.txt")[-_DPR_HELD_OUT:]
+
+
+def winogrande_training(data: Path) -> list[ChoiceExample]:
+    """The distinct sentences of all the training files, which overlap."""
+    paths = sorted((data / "winogrande").glob("train_*.jsonl"))
+    return list({row.text: row for path in paths for row in read_winogrande(path)}.values())
+
+
+def winogrande_development(data: Path) -> list[ChoiceExample]:
+    return read_winogrande(data / "winogrande" / "dev.jsonl")
+
+
+def winobias_training(data: Path) -> list[ChoiceExample]:
+    """Type 1, where only the meaning decides: each sentence with "he" and with "she"."""
+    paths = sorted((data / "winobias").glob("*_type1.txt.dev"))
+    return [row for path in paths for row in read_winobias(path)]

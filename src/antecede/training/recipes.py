@@ -1,0 +1,174 @@
+"""Train each kind of model into a folder, from the public data or from a user's own files."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from antecede.errors import InputError, UsageError
+from antecede.formats.rows import files_under
+from antecede.models.checkpoint import ROBERTA_BASE, ROBERTA_LARGE, Floats
+from antecede.models.encoder import Architecture, Encoder
+from antecede.models.folder import MANIFEST, SHIPPED, ModelFolder, read_tensors, write_tensors
+from antecede.parsing import Parser
+from antecede.resolvers.learned.accurate import REASONER_FILE
+from antecede.resolvers.learned.fast import RANKER_FILE, TreeScorer
+from antecede.resolvers.learned.loading import open_learned
+from antecede.resolvers.learned.standard import ENCODER_FILE, SCORER_FILE, EncoderScorer
+from antecede.training import public_data
+from antecede.training.corpus import Corpus, own_corpus, public_corpus
+from antecede.training.decoding import fit_decoder
+
+STANDARD = Architecture(ROBERTA_BASE, layers=10, frozen=5, tap=7)
+REASONER = Architecture(ROBERTA_LARGE, layers=24, frozen=10)
+_EPOCHS, _TREES, _MORE_TREES = 3, 240, 60
+_DOCUMENT_LESSONS, _REPLAYED, _BLANKS_FOR_CALIBRATION = 640, 320, 300
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """What to train on: the folder of public data, or annotated files. `start` is adapted."""
+
+    output: Path
+    data: Path | None = None
+    files: Sequence[Path] = ()
+    development: Sequence[Path] = ()
+    start: ModelFolder | None = None
+    base: Path = SHIPPED / "standard"
+    parser: str | None = None
+    threads: int = field(default=1, compare=False)
+
+    @property
+    def checkpoints(self) -> Path:
+        return self.output / "checkpoints"
+
+    def corpus(self, parser: Parser, hard_epochs: int = 0) -> Corpus:
+        if self.data is not None:
+            return public_corpus(self.data, parser, hard_epochs=hard_epochs)
+        return own_corpus(self.files, self.development, parser)
+
+    def tensors(self, file: str) -> dict[str, Floats]:
+        return read_tensors(self.start.path / file) if self.start else {}
+
+    def architecture(self, default: Architecture) -> Architecture:
+        return Architecture.from_dict(self.start.settings["encoder"]) if self.start else default
+
+
+def train(kind: str, run: Run) -> None:
+    """Write the model's folder. Run again after an interruption, it goes on where it stopped."""
+    if run.start is not None and run.start.settings.get("kind") != kind:
+        raise UsageError(f"{run.start.path} is no {kind} model. Start from one of the same kind.")
+    if (run.output / MANIFEST).exists():
+        raise UsageError(f"{run.output} holds a finished model. Choose another --output.")
+    _claim_checkpoints(kind, run)
+    try:
+        settings = {"fast": _fast, "standard": _standard, "accurate": _accurate}[kind](run)
+    except FileNotFoundError as error:
+        raise InputError(f"{error.filename}: there is no such file. Check --data.") from None
+    ModelFolder(run.output, {"kind": kind, **settings}).save()
+    shutil.rmtree(run.checkpoints)
+
+
+def _claim_checkpoints(kind: str, run: Run) -> None:
+    """Refuse to resume from checkpoints that were made from other inputs."""
+    files = files_under([*run.files, *run.development], ("conllu", "conll2012"))
+    contents = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
+    folders = [path and str(path.resolve()) for path in (run.data, run.start and run.start.path)]
+    inputs, record = (
+        json.dumps([kind, folders, run.parser, contents]),
+        run.checkpoints / "inputs.json",
+    )
+    if (
+        record.exists()
+        and any(p != record for p in run.checkpoints.iterdir())
+        and record.read_text() != inputs
+    ):
+        raise UsageError(
+            f"{run.output} holds an unfinished run on other inputs. "
+            "Repeat that command, or choose another --output."
+        )
+    run.checkpoints.mkdir(parents=True, exist_ok=True)
+    record.write_text(inputs)
+
+
+def _fast(run: Run) -> dict[str, Any]:
+    from antecede.training.fast import fit_fast
+
+    corpus = run.corpus(Parser(run.parser))
+    model = fit_fast(
+        corpus.training,
+        rounds=_MORE_TREES if run.start else _TREES,
+        start=(run.start.path / RANKER_FILE).read_text(encoding="utf-8") if run.start else None,
+        checkpoint=run.checkpoints / RANKER_FILE,
+        threads=run.threads,
+    )
+    (run.output / RANKER_FILE).write_text(model, encoding="utf-8")
+    return fit_decoder(TreeScorer(run.output), corpus)
+
+
+def _standard(run: Run) -> dict[str, Any]:
+    from antecede.training.standard import fit_standard
+
+    corpus, architecture = (
+        run.corpus(Parser(run.parser, entities=False), _EPOCHS),
+        run.architecture(STANDARD),
+    )
+    encoder, scorer = fit_standard(
+        [corpus.training + hard for hard in corpus.hard or [[]] * _EPOCHS],
+        architecture,
+        encoder_start=run.tensors(ENCODER_FILE),
+        scorer_start=run.tensors(SCORER_FILE),
+        checkpoints=run.checkpoints,
+        threads=run.threads,
+    )
+    write_tensors(run.output / ENCODER_FILE, encoder)
+    write_tensors(run.output / SCORER_FILE, scorer)
+    shipped = EncoderScorer(run.output, architecture, run.threads)  # as users will run it
+    return {"encoder": asdict(architecture), **fit_decoder(shipped, corpus)}
+
+
+def _accurate(run: Run) -> dict[str, Any]:
+    from antecede.training import accurate
+    from antecede.training.reasoner import Lesson, fit_reasoner, shuffle_twins
+
+    parser, architecture = Parser(run.parser, entities=False), run.architecture(REASONER)
+    base, corpus = open_learned(ModelFolder.open(run.base), threads=1), run.corpus(parser)
+
+    def teach(
+        name: str, lessons: list[Lesson], rate: float, start: dict[str, Floats]
+    ) -> dict[str, Floats]:
+        checkpoint = run.checkpoints / f"{name}.safetensors"
+        return fit_reasoner(
+            lessons, architecture, rate, start, checkpoint=checkpoint, threads=run.threads
+        )
+
+    tensors, replayed = run.tensors(REASONER_FILE), []
+    if run.data is not None:
+        dpr = accurate.sentence_lessons(public_data.dpr_training(run.data), parser)
+        others = public_data.winogrande_training(run.data) + public_data.winobias_training(run.data)
+        rest = shuffle_twins(accurate.sentence_lessons(others, parser), 0)
+        halves = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+        lessons = shuffle_twins(halves[0] + dpr, 1) + shuffle_twins(halves[1] + dpr, 2)
+        tensors = teach("sentences", lessons, 4e-4, tensors)
+        replayed = shuffle_twins(dpr, 3)[:_REPLAYED] + rest[:_REPLAYED]
+    doubtful = accurate.document_lessons(corpus.training, base, _DOCUMENT_LESSONS, run.threads)
+    tensors = teach("documents", shuffle_twins(doubtful + replayed, 4), 1.5e-4, tensors)
+    write_tensors(run.output / REASONER_FILE, tensors)
+    encoder = Encoder(architecture, run.output / REASONER_FILE, run.threads)
+    if run.data is not None:
+        blanks = public_data.winogrande_development(run.data)[:_BLANKS_FOR_CALIBRATION]
+        sets = {"pronoun": public_data.dpr_development(run.data), "blank": blanks}
+        sharpness = {
+            name: accurate.fit_sharpness(encoder, accurate.sentence_lessons(examples, parser))
+            for name, examples in sets.items()
+        }
+    else:
+        sharpness = (
+            run.start.settings["choice_sharpness"] if run.start else {"pronoun": 1, "blank": 1}
+        )
+    shutil.copytree(run.base, run.output / "standard", dirs_exist_ok=True)
+    cascade = accurate.fit_cascade(base, encoder, corpus, run.threads)
+    return {"encoder": asdict(architecture), "choice_sharpness": sharpness, **cascade}

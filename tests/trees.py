@@ -1,0 +1,46 @@
+"""Rules are tested on written-out trees, so that a new parser cannot break them."""
+
+import antecede
+from antecede.english.mentions import read_passages
+from antecede.formats.brackets import read_brackets
+from antecede.mention import Kind
+
+
+def document(brackets):
+    return next(read_brackets([brackets], "test")).document
+
+
+def mentions(brackets):
+    """The mentions by their words. Of several with the same words, the last."""
+    read = document(brackets)
+    passages = read_passages(read.text, read.sentences)
+    found = [m for passage in passages for utterance in passage for m in utterance.mentions]
+    return {read.text.clean[m.start : m.end]: m for m in found if m.kind is not Kind.PAIR}
+
+
+def resolve(brackets, resolver="hobbs", filter=None):
+    return antecede.load(resolver, filter=filter).resolve(document(brackets), explain=True)
+
+
+def referents(brackets, resolver="hobbs", filter=None):
+    links = resolve(brackets, resolver, filter).links
+    return [" + ".join(span.text for span in link.referents) for link in links]
+
+
+def tagged(words):
+    """A flat sentence from "It/PRP rained/VBD"."""
+    leaves = (word.rpartition("/") for word in words.split())
+    return "(S " + " ".join(f"({tag} {word})" for word, _, tag in leaves) + ")"
+
+
+def clause(subject, verb, *rest):
+    """A past-tense sentence of names, pronouns and written-out phrases."""
+
+    def phrase(words, function=""):
+        if words.startswith("("):
+            return words
+        pronoun = words.lower() in ("he", "she", "it", "they", "him", "her", "them")
+        tag = "PRP" if pronoun or words.endswith(("self", "selves")) else "NNP"
+        return f"(NP{function} {' '.join(f'({tag} {word})' for word in words.split())})"
+
+    return f"(S {phrase(subject, '-SBJ')} (VP (VBD {verb}) {' '.join(map(phrase, rest))}) (. .))"
