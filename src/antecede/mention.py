@@ -106,7 +106,7 @@ class Mention:
     quoted: bool = False
     expletive: str = ""  # the construction, if it is an "it" that refers to nothing
     paper_mark: str = ""  # why each filter holds it to be non-referring
-    extended_mark: str = ""
+    extended_mark: str = ""  # `mark_under` adds the rules for bare nouns
     entity: Entity | None = None
 
     @property

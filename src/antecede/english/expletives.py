@@ -35,7 +35,10 @@ _REPORTED = words(
 )
 _JUDGING = words("make find think consider deem feel render believe")
 # "It is ready to eat" says something of a thing; "it is wise to eat" does not.
-_OF_THINGS = words("able unable ready likely unlikely willing due about bound sure supposed free")
+_OF_THINGS = words(
+    "able unable ready likely unlikely willing due about bound sure supposed free "
+    "too enough only first last nothing something way place"
+)
 _INTRANSITIVE = words("go be say tell know leave stay wait come work live travel sleep talk start")
 _QUESTION_WORDS = words("whether how why what who where which")
 
@@ -166,7 +169,7 @@ def _after_copula(rest: list[Token]) -> str:
     adjective = first.tag.startswith("JJ")
     infinitive = _infinitive(rest[:9])
     if infinitive is not None and not any(t.tag.startswith("VB") for t in rest[:infinitive]):
-        if first.lower in _OF_THINGS or infinitive == 0 or "too" in lowers[:infinitive]:
+        if infinitive == 0 or _OF_THINGS.intersection(lowers[:infinitive]):
             return ""
         # "It is hard to read" lacks an object, and "it" is that object.
         complete = infinitive + 2 < len(rest) and rest[-1].tag not in ("IN", "TO")
@@ -188,7 +191,8 @@ def _cleft(rest: list[Token], first: Token) -> str:
             described = first.lower in ("a", "an", "something", "one")
             if described and token.tag == "IN" and i <= 3:  # "It is a pity that ..."
                 return "extraposition"
-            return "" if described or token.lower == "which" else "cleft"
+            ranked = {"first", "last", "only", "same", "all"} & {t.lower for t in rest[:i]}
+            return "" if described or ranked or token.lower == "which" else "cleft"
         if token.tag.startswith("VB") and first.tag != "IN":
             break
     return ""

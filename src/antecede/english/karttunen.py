@@ -14,7 +14,7 @@ from antecede.english.grammar import (
     predicate_parts,
     subject_of,
 )
-from antecede.english.nonreferring import INDEFINITES, MODALS, attributes_of
+from antecede.english.nonreferring import INDEFINITES, MODALS
 from antecede.english.pronouns import words
 from antecede.mention import Mention, Role
 
@@ -63,14 +63,17 @@ def extended_mark(mention: Mention) -> str:
         "numeric value",
     ):
         return mention.paper_mark
+    return mark_as_indefinite(mention)
+
+
+def mark_as_indefinite(mention: Mention) -> str:
     if mention.role is Role.PREDICATE:  # "There is a fly in it" does introduce the fly.
         subject = mention.clause and subject_of(mention.clause)
         if not subject or subject.head.lower != "there":
             return "indefinite, predicate"
-    if mention.paper_mark and attributes_of(mention).modifier:
-        parent = mention.phrase.parent
-        if parent is not None and parent.head.lower == "as":
-            return "indefinite, modifier"
+    parent = mention.phrase.parent
+    if parent is not None and parent.head.lower == "as":
+        return "indefinite, modifier"
     if len(mention.tokens) > 1 and mention.tokens[1].lower == "certain":
         return ""
     polarity, cause = _polarity(mention)

@@ -142,7 +142,7 @@ def _must_stay(slot: Slot, label: Label) -> bool:
         return True  # "Every pilot checks her plane" is not about every pilot's plane.
     if first.lower in _PLURAL_QUANTIFIERS and label.utterance == slot.utterance:
         return True
-    if label.start <= slot.start < label.end:
+    if label.start <= slot.start < label.end or (slot.singular_subject and label.plural):
         return True
     # "My brother" means someone else in another mouth.
     speaker = any(t.lower in SPEAKERS and t.tag.startswith("PRP") for t in label.tokens)

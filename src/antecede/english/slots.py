@@ -33,6 +33,7 @@ class Slot(NamedTuple):
     start: int
     end: int
     possessive: bool
+    singular_subject: bool
     fixed: bool  # no noun phrase can stand here
     opens_sentence: bool
     shouted: bool
@@ -50,6 +51,7 @@ def slot_of(pronoun: Mention) -> Slot:
         token.start,
         token.end,
         form.possessive,
+        pronoun.role is Role.SUBJECT and not pronoun.traits.plural,
         form.case is Case.REFLEXIVE or _is_fixed(pronoun, before, after),
         token.text[0].isupper() and not (before and before[-1].text[-1].isalnum()),
         token.text.isupper(),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from antecede.text import Substitution
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_FRONT_MATTER = re.compile(r"\ufeff?---[ \t]*\r?\n\w[^\n]*:.*?\n---[ \t]*(?=\r?\n)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\ufeff?---[ \t]*\r?\n\w[^\n:]*:.*?\n---[ \t]*(?=\r?\n)", re.DOTALL)
 _BLOCK_MARKS = re.compile(r"[ \t]*(?:(?:>|#{1,6}(?= )|[-+*](?= )|\d{1,9}[.)](?= ))[ \t]*)*")
 _INLINE = re.compile(
     r"(?P<code>(?<!`)(?P<ticks>`{1,8})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`))"

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 from antecede.english.agreement import agreement
+from antecede.english.bare_nouns import bare_noun_mark
 from antecede.english.binding import NOT_LOCAL, binding
 from antecede.english.entities import traits_so_far
 from antecede.english.karttunen import SHORT_TERM, is_in_scope
-from antecede.english.pronouns import Family, form_of
+from antecede.english.pronouns import Case, Family, form_of
 from antecede.mention import Animacy, Entity, Fit, Kind, Mention, Role
 
 Filter = Literal["extended", "paper", "off"]
@@ -27,10 +28,21 @@ def excluded_entities(pronoun: Mention, neighbours: Sequence[Mention]) -> set[En
     }
 
 
+def binders_of(pronoun: Mention, neighbours: Sequence[Mention]) -> list[Mention]:
+    """For a reflexive, the mentions that can bind it: the nearest first, but the subject before."""
+    if form_of(pronoun.head).case is not Case.REFLEXIVE:
+        return []
+    before = (m for m in reversed(neighbours) if m.head.start < pronoun.start)
+    local = [mention for mention in before if binding(pronoun, mention)[0] is Fit.YES]
+    return sorted(local, key=lambda m: (m is not pronoun.container, m.role is not Role.SUBJECT))
+
+
 def mark_under(filter: Filter, mention: Mention) -> str:
     if filter == "off":
         return ""
-    return mention.paper_mark if filter == "paper" else mention.extended_mark
+    if filter == "paper":
+        return mention.paper_mark
+    return mention.extended_mark or bare_noun_mark(mention)
 
 
 def agrees(family: Family, candidate: Mention) -> tuple[Fit, str]:

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from antecede.english.binding import NOT_LOCAL, binding
-from antecede.english.pronouns import Case, form_of
-from antecede.mention import Fit, Kind, Mention, Role, Utterance
+from antecede.english.binding import NOT_LOCAL
+from antecede.mention import Fit, Kind, Mention, Utterance
 from antecede.question import Answer, Candidate
 from antecede.resolvers.base import Reading, Resolver
-from antecede.resolvers.constraints import Constraints, Filter
+from antecede.resolvers.constraints import Constraints, Filter, binders_of
 
 LOOK_BACK = 30  # sentences
 
@@ -63,16 +62,13 @@ class SearchResolver(Resolver):
             return Answer(pronoun, nonreferential=True, notes={"expletive": pronoun.expletive})
         constraints = Constraints(pronoun, utterance.mentions, self._filter)
         fitting: list[tuple[tuple[int, int], Mention]] = []
-        rejected: list[tuple[int, Candidate]] = []
-        for position, candidate in enumerate(self._search(pronoun, utterance, history)):
-            distance = pronoun.utterance - candidate.utterance
-            if candidate.start > pronoun.start and position >= len(utterance.mentions):
-                distance = LOOK_BACK  # Left until last.
+        rejected: list[Candidate] = []
+        for position, (distance, candidate) in enumerate(self._search(pronoun, utterance, history)):
             if fitting and not focus and min(fitting)[0][0] < distance:
                 break
             fit, reason = constraints.judge(candidate)
             if fit is Fit.NO:
-                rejected.append((position, Candidate(candidate, None, reason)))
+                rejected.append(Candidate(candidate, None, reason))
                 continue
             doubt = _doubt(candidate, reason) if fit is Fit.DOUBTFUL else 0
             fitting.append(((distance + doubt, position), candidate))
@@ -80,24 +76,27 @@ class SearchResolver(Resolver):
                 break
         ranked = [Candidate(m, -float(rank)) for rank, (_, m) in enumerate(sorted(fitting))]
         antecedent = ranked[0].mention if ranked else None
-        return Answer(pronoun, antecedent, candidates=[*ranked, *(c for _, c in rejected)])
+        return Answer(pronoun, antecedent, candidates=[*ranked, *rejected])
 
     def _search(
         self, pronoun: Mention, utterance: Utterance, history: Sequence[list[Mention]]
-    ) -> Iterator[Mention]:
-        first = self._order.within(pronoun, utterance)
-        if form_of(pronoun.head).case is Case.REFLEXIVE:
-            first = chain(_binders(pronoun, utterance), first)
+    ) -> Iterator[tuple[int, Mention]]:
+        """Each candidate once, with its distance in sentences. Leftovers count as furthest."""
+        # No search order covers reflexives, so their clause-mates come first.
+        first = chain(
+            binders_of(pronoun, utterance.mentions), self._order.within(pronoun, utterance)
+        )
         pairs = (m for m in utterance.mentions if m.kind is Kind.PAIR)
-        seen, plural = {pronoun}, pronoun.traits.plural
-        for mention in chain(first, pairs, *history, utterance.mentions):
-            if (
-                mention not in seen
-                and is_available(mention)
-                and (plural or mention.kind is not Kind.PAIR)
-            ):
-                seen.add(mention)
-                yield mention
+        stages = chain(
+            enumerate([chain(first, pairs), *history]), [(LOOK_BACK, utterance.mentions)]
+        )
+        seen = {pronoun}
+        for distance, mentions in stages:
+            for mention in mentions:
+                wanted = pronoun.traits.plural or mention.kind is not Kind.PAIR
+                if wanted and mention not in seen and is_available(mention):
+                    seen.add(mention)
+                    yield distance, mention
 
 
 def _doubt(candidate: Mention, reason: str) -> int:
@@ -123,9 +122,3 @@ def is_available(mention: Mention) -> bool:
     return mention.kind is not Kind.SPEAKER and (
         mention.kind is not Kind.PRONOUN or mention.entity is not None
     )
-
-
-def _binders(reflexive: Mention, utterance: Utterance) -> list[Mention]:
-    """No search order covers reflexives. They take the nearest clause-mate, subject first."""
-    local = [m for m in _to_the_left(reflexive, utterance) if binding(reflexive, m)[0] is Fit.YES]
-    return sorted(local, key=lambda m: (m is not reflexive.container, m.role is not Role.SUBJECT))

@@ -81,7 +81,7 @@ def document_lessons(
             lesson = Lesson(cloze, right.index(True), f"document-{len(found)}")
             found.append((dispute.contenders[lesson.answer].probability, lesson))
 
-    sample = random.Random(0).sample(list(texts), (len(texts) + 2) // 3)
+    sample = random.Random(0).sample(list(texts), (len(texts) + 3) // 4)
     _disputes(_scored(sample, base, threads), base, visit)
     return [lesson for _, lesson in sorted(found, key=lambda pair: pair[0])[:count]]
 
@@ -99,9 +99,8 @@ def fit_cascade(
     )
     gate = fit_logistic(errors, dict.fromkeys(GATE_FEATURES, 0.0), pull=1)
     doubts: list[float] = []
-    documents = [text for text in development if text.labelled.focus is None]
     pronouns = _disputes(
-        documents, base, lambda _, d, __: doubts.append(logistic(gate, d.gate_features()))
+        development, base, lambda _, d, __: doubts.append(logistic(gate, d.gate_features()))
     )
     passed = sorted(doubts, reverse=True)[: round(_GATED_SHARE * pronouns)]
     threshold = round(min(passed, default=0.1), 4)

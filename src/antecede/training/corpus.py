@@ -47,7 +47,6 @@ def public_corpus(data: Path, parser: Parser, *, hard_epochs: int) -> Corpus:
     documents, held_documents = _split(documents, 12)
     gap, held_gap = _split(_focused(label_gap, public_data.gap_training(data), parser), 12)
     development = [label_document(d, parser) for d in public_data.development_documents(data)]
-    development += _focused(label_gap, public_data.gap_development(data), parser)
     choices = _focused(label_choice, public_data.dpr_development(data), parser)
     corpus = Corpus(documents + gap, held_documents + held_gap, development, choices)
     if hard_epochs:

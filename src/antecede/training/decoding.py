@@ -94,7 +94,7 @@ def fit_decoder(scorer: Scorer, corpus: Corpus) -> dict[str, Any]:
         cases.clear()
         for text in held_out:
             text.decode(resolver, collect)
-        resolver.weights = fit_choice(cases, PRIOR, pull=4)
+        resolver.weights = fit_choice(cases, PRIOR, pull=1)
     logger.info("Calibrating on %d texts", len(corpus.development))
     return {
         "decoder": resolver.weights,

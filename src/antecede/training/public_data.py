@@ -31,10 +31,6 @@ def gap_training(data: Path) -> list[GapExample]:
     return read_gap(data / "gap" / "gap-development.tsv")
 
 
-def gap_development(data: Path) -> list[GapExample]:
-    return read_gap(data / "gap" / "gap-validation.tsv")
-
-
 def dpr_training(data: Path) -> list[ChoiceExample]:
     rows = read_dpr(data / "dpr" / "train.c.txt")[:-_DPR_HELD_OUT]
     return [row for number, row in enumerate(rows) if number not in _DPR_ROWS_IN_WSC273]

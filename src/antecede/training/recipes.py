@@ -25,7 +25,7 @@ from antecede.training.decoding import fit_decoder
 STANDARD = Architecture(ROBERTA_BASE, layers=10, frozen=5, tap=7)
 REASONER = Architecture(ROBERTA_LARGE, layers=24, frozen=10)
 _EPOCHS, _TREES, _MORE_TREES = 3, 240, 60
-_DOCUMENT_LESSONS, _REPLAYED, _BLANKS_FOR_CALIBRATION = 640, 320, 300
+_DOCUMENT_LESSONS, _REPLAYED, _BLANKS_FOR_CALIBRATION = 480, 160, 300
 
 
 @dataclass(frozen=True, slots=True)

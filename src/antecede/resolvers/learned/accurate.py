@@ -53,7 +53,7 @@ class Dispute:
         return [
             odds(best.probability),
             log(rival.probability + 1e-4),
-            rival.features[1],
+            rival.noun_mass,
             agrees(form_of(pronoun.head).family, other)[0] is Fit.YES,
             self.local,
             noun.clause is other.clause and noun.clause is not pronoun.clause,

@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from antecede.english.agreement import agreement
 from antecede.english.entities import referents_of
 from antecede.english.pronouns import Family, form_of
-from antecede.mention import Entity, Fit, Kind, Mention
+from antecede.mention import Entity, Fit, Kind, Mention, Role
 from antecede.question import Answer, Candidate
 from antecede.resolvers.base import Reading
-from antecede.resolvers.constraints import excluded_entities
+from antecede.resolvers.constraints import binders_of, excluded_entities
 from antecede.resolvers.learned.blocks import EXPLETIVE, NEW, NOBODIES, Block
 
 Reals = NDArray[np.float64]
@@ -38,14 +38,18 @@ PRIOR = {
     "clash": 0.0,
     "doubt": 0.0,
     "split": 0.0,
+    "unbound": -3.0,
+    "one_of_a_group": -3.0,
     "new": 0.0,
     "expletive": 0.0,
-    "expletive_by_rule": 0.0,
+    "expletive_by_rule": 3.0,
+    "weather": 3.0,
 }
 #: The same for the chance that the chosen referent is right.
-CALIBRATION_PRIOR = {"odds": 1.0, "it": 0.0, "they": 0.0, "named": 0.0, "bias": 0.0}
+CALIBRATION_PRIOR = {"odds": 1.0, "it": 0.0, "they": 0.0, "named": 0.0, "split": 0.0, "bias": 0.0}
 _FLOOR, _CONTENDERS = 1e-3, 6
-_SURE_OF_NOUN = 0.8  # A noun joins an entity only then: a wrong name spoils all its pronouns.
+_SURE_OF_NOUN = 0.95  # A noun joins an entity only then: a wrong name spoils all its pronouns.
+_LIKELY_EXPLETIVE = 0.25  # "The picnic was snowing" is worse than an "it" left as it is.
 _WORTH_A_GUESS = 0.15  # Against "nothing so far". Its low probability keeps it out of rewrites.
 
 
@@ -57,6 +61,11 @@ class Contender:
     noun: Mention | None  # its best candidate that is no pronoun
     features: list[float]
     probability: float = 0.0
+
+    @property
+    def noun_mass(self) -> float:
+        """The log of its share when only nouns compete."""
+        return self.features[list(PRIOR).index("noun_mass")]
 
     @property
     def entity(self) -> Entity | None:
@@ -75,6 +84,8 @@ class Decision:
         return sorted(self.contenders[NOBODIES:], key=lambda contender: -contender.probability)
 
     def winner(self) -> Contender:
+        if self.contenders[EXPLETIVE].probability > _LIKELY_EXPLETIVE:
+            return self.contenders[EXPLETIVE]
         best = max(self.contenders, key=lambda contender: contender.probability)
         guess = next(iter(self.entities()), best)
         return (
@@ -100,7 +111,11 @@ def logistic(weights: Mapping[str, float], features: Sequence[float]) -> float:
 
 def calibration_features(pronoun: Mention, winner: Contender) -> list[float]:
     family, named = form_of(pronoun.head).family, bool(winner.entity and winner.entity.names)
-    return [odds(winner.probability), family is Family.IT, family is Family.THEY, named, 1]
+    return [
+        *(odds(winner.probability), family is Family.IT, family is Family.THEY, named),
+        bool(winner.entity and winner.entity.parts),
+        1,
+    ]
 
 
 class Decoder:
@@ -189,6 +204,8 @@ class Decoder:
             if max(share, noun_share) < _FLOOR and not everyone and len(best_nouns) > 1:
                 continue
             entity = self._reading.entities.meet(candidate)
+            if entity.parts and not pronoun.traits.plural:
+                continue
             antecedents.setdefault(entity, candidate)
             if candidate.kind is not Kind.PRONOUN:
                 best_nouns.setdefault(entity, candidate)
@@ -197,24 +214,40 @@ class Decoder:
             masses[entity][1] += noun_share
             masses[entity][2] += share
         excluded = excluded_entities(pronoun, neighbours)
+        binders = {m.entity for m in binders_of(pronoun, neighbours)}
         ranked = sorted(antecedents, key=lambda entity: -sum(masses[entity][:2]))
-        blank = [0.0] * (len(PRIOR) - 6)
+        blank = [0.0] * (len(PRIOR) - 7)
         new, expletive = ([log(shares[kind] + _FLOOR)] * 3 + blank for kind in (NEW, EXPLETIVE))
+        weather = pronoun.expletive == "weather"
         return [
-            Contender(None, None, [*new, 1, 0, 0]),
-            Contender(None, None, [*expletive, 0, 1, bool(pronoun.expletive)]),
+            Contender(None, None, [*new, 1, 0, 0, 0]),
+            Contender(None, None, [*expletive, 0, 1, bool(pronoun.expletive), weather]),
             *(
                 Contender(
                     antecedents[entity],
                     best_nouns.get(entity),
-                    _features(pronoun, entity, masses[entity], entity in excluded),
+                    _features(
+                        pronoun,
+                        antecedents[entity],
+                        entity,
+                        masses[entity],
+                        entity in excluded,
+                        binders,
+                    ),
                 )
                 for entity in ranked[: None if everyone else _CONTENDERS]
             ),
         ]
 
 
-def _features(pronoun: Mention, entity: Entity, masses: list[float], excluded: bool) -> list[float]:
+def _features(
+    pronoun: Mention,
+    antecedent: Mention,
+    entity: Entity,
+    masses: list[float],
+    excluded: bool,
+    binders: set[Entity | None],
+) -> list[float]:
     family, called = form_of(pronoun.head).family, entity.called
     opposite = called[1 - family] if family in (Family.HE, Family.SHE) else 0
     fit = agreement(family, entity.traits)[0]
@@ -230,7 +263,13 @@ def _features(pronoun: Mention, entity: Entity, masses: list[float], excluded: b
         fit is Fit.NO,
         fit is Fit.DOUBTFUL,
         bool(entity.parts),
-        *(0, 0, 0),
+        bool(binders) and entity not in binders,
+        # "Nora and Felix came. They ..." The encoder sees much the same in the group and in Felix.
+        family is Family.THEY
+        and antecedent.role is Role.CONJUNCT
+        and bool(entity.names)
+        and fit is not Fit.YES,
+        *(0, 0, 0, 0),
     ]
 
 

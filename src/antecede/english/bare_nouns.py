@@ -1,0 +1,23 @@
+"""The extended filter's rules for phrases with no article, which the published rule passes over.
+
+The learned resolvers were trained without these marks, so they are not kept on the mention.
+"""
+
+from antecede.english.karttunen import mark_as_indefinite
+from antecede.mention import Kind, Mention, Role
+
+
+def bare_noun_mark(mention: Mention) -> str:
+    if mention.kind is not Kind.DESCRIPTION:
+        return ""
+    phrase, first = mention.phrase, mention.tokens[0]
+    if "ADV" in phrase.function or "TMP" in phrase.function:
+        return "adverbial"  # "She left two days later."
+    if mention.determiner or first.tag == "PRP$" or any(t.tag == "POS" for t in mention.tokens):
+        return ""
+    if mention.role is Role.OBLIQUE and mention.head.tag == "NN" and first is mention.head:
+        preposition = phrase.parent.head.lower if phrase.parent else ""
+        if preposition in ("at", "by", "for", "in", "on"):
+            return "bare noun after a preposition"  # "by hand", "in fact"
+    # "They are not cooks." A bare subject names a kind, which is always there to refer to.
+    return "" if mention.role is Role.SUBJECT else mark_as_indefinite(mention)

@@ -1,0 +1,47 @@
+"""Run the manual's examples: its Python blocks, and the commands after a prompt."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+import spacy
+
+from antecede.models.spacy_pipeline import default_pipeline
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def found(pattern):
+    return [
+        pytest.param(
+            match, id=f"{page.name}-{number}", marks=[pytest.mark.slow] * match.startswith("choose")
+        )
+        for page in PAGES
+        for number, match in enumerate(re.findall(pattern, page.read_text(encoding="utf-8")))
+    ]
+
+
+@pytest.mark.parametrize("code", found(r"(?s)```python\n(.*?)```"))
+def test_python_example(code, monkeypatch):
+    real = spacy.load
+    monkeypatch.setattr(spacy, "load", lambda _, **options: real(default_pipeline(), **options))
+    assert "assert " in code
+    exec(code, {})
+
+
+@pytest.mark.parametrize("line", found(r"(?m)^\$ antecede (.*)"))
+def test_command_example(line, command, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    status, out, _ = command(*shlex.split(line))
+    assert status == 0
+    assert out or len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([\w./-]+)\)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
