@@ -49,8 +49,10 @@ PRIOR = {
 CALIBRATION_PRIOR = {"odds": 1.0, "it": 0.0, "they": 0.0, "named": 0.0, "split": 0.0, "bias": 0.0}
 _FLOOR, _CONTENDERS = 1e-3, 6
 _SURE_OF_NOUN = 0.95  # A noun joins an entity only then: a wrong name spoils all its pronouns.
-_LIKELY_EXPLETIVE = 0.25  # "The picnic was snowing" is worse than an "it" left as it is.
-_WORTH_A_GUESS = 0.15  # Against "nothing so far". Its low probability keeps it out of rewrites.
+# "The picnic was snowing" is worse than an "it" left as it is. The second is where a rule agrees.
+_LIKELY_EXPLETIVE = (0.25, 0.1)
+# Against no referent at all. So low a probability keeps the guess out of rewrites.
+_WORTH_A_GUESS = 0.08
 
 
 @dataclass(slots=True)
@@ -84,13 +86,16 @@ class Decision:
         return sorted(self.contenders[NOBODIES:], key=lambda contender: -contender.probability)
 
     def winner(self) -> Contender:
-        if self.contenders[EXPLETIVE].probability > _LIKELY_EXPLETIVE:
+        if self.contenders[EXPLETIVE].probability > _LIKELY_EXPLETIVE[bool(self.pronoun.expletive)]:
             return self.contenders[EXPLETIVE]
         best = max(self.contenders, key=lambda contender: contender.probability)
-        guess = next(iter(self.entities()), best)
-        return (
-            guess if best is self.contenders[NEW] and guess.probability > _WORTH_A_GUESS else best
-        )
+        if best is self.contenders[EXPLETIVE] or self._has_referent(best):
+            return best
+        guess = next(filter(self._has_referent, self.entities()), best)
+        return guess if guess.probability > _WORTH_A_GUESS else best
+
+    def _has_referent(self, contender: Contender) -> bool:
+        return bool(contender.entity and referents_of(contender.entity, self.pronoun.start))
 
 
 Review = Callable[[Decision], None]
