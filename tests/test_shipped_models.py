@@ -40,7 +40,7 @@ def test_a_clear_link_is_surer_than_an_ambiguous_one(load, name):
 
 
 def test_a_character_returns_after_pages(load):
-    weather = "The tide turned, and fog lay over the sheds and the boats. " * 40
+    weather = "The tide turned, and fog lay over the harbour. " * 50
     assert referents(load("standard").resolve(f"Beatrice waited. {weather}At last she left.")) == [
         "Beatrice"
     ]

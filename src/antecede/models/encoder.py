@@ -49,7 +49,8 @@ class Encoder:
 
     def __init__(self, architecture: Architecture, adapters: Path, threads: int) -> None:
         self._architecture, self._adapters, self._threads = architecture, adapters, threads
-        self._session: tuple[int, Any] | None = None
+        # By process. A fork loses a session's threads, and would hang even in deleting it.
+        self._sessions: dict[int, Any] = {}
         self._lock = threading.Lock()
 
     @cached_property
@@ -67,10 +68,10 @@ class Encoder:
 
     def run(self, ids: Sequence[int], rows: Sequence[int], **more: Any) -> list[Floats]:
         with self._lock:
-            if self._session is None or self._session[0] != os.getpid():  # Forks lose its threads.
-                self._session = (os.getpid(), self._open())
+            if os.getpid() not in self._sessions:
+                self._sessions[os.getpid()] = self._open()
         feed = {"ids": np.array(ids, dtype=np.int64), "rows": np.array(rows, dtype=np.int64)}
-        return list(self._session[1].run(None, feed | more))
+        return list(self._sessions[os.getpid()].run(None, feed | more))
 
     def _open(self) -> Any:
         folder = self.folder

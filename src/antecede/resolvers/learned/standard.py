@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from antecede.models.encoder import Architecture, Encoder
 from antecede.models.folder import read_tensors
@@ -23,6 +24,7 @@ class EncoderScorer:
     def __init__(self, folder: Path, architecture: Architecture, threads: int) -> None:
         self._encoder = Encoder(architecture, folder / ENCODER_FILE, threads)
         self._weights = read_tensors(folder / SCORER_FILE)
+        self._pools = ThreadpoolController()
 
     def prepare(self) -> None:
         _ = self._encoder.folder
@@ -33,16 +35,20 @@ class EncoderScorer:
             block, places = window.block, window.places
             own = slice(len(block.kept), None)
             states, attention = self._encoder.run(window.ids, window.rows)
-            fresh = network.describe(
-                self._weights,
-                network.mention_states(states, places[own]),
-                one_hot(block.table[own], MENTION_COLUMNS),
-            )
-            vectors = np.concatenate([vectors[block.kept], fresh])  # [mentions, width]
-            anaphors, candidates = block.anaphors, block.candidates
-            looks = network.attention_features(
-                np, attention, places[anaphors, 0], places[candidates]
-            )
-            pairs = one_hot(block.pairs, PAIR_COLUMNS)
-            scores = network.score(np, self._weights, vectors, anaphors, candidates, looks, pairs)
+            # NumPy's threads would go on spinning, on the cores that the encoder needs.
+            with self._pools.limit(limits=1, user_api="blas"):
+                fresh = network.describe(
+                    self._weights,
+                    network.mention_states(states, places[own]),
+                    one_hot(block.table[own], MENTION_COLUMNS),
+                )
+                vectors = np.concatenate([vectors[block.kept], fresh])  # [mentions, width]
+                anaphors, candidates = block.anaphors, block.candidates
+                looks = network.attention_features(
+                    np, attention, places[anaphors, 0], places[candidates]
+                )
+                pairs = one_hot(block.pairs, PAIR_COLUMNS)
+                scores = network.score(
+                    np, self._weights, vectors, anaphors, candidates, looks, pairs
+                )
             yield block, scores.astype(np.float64)
