@@ -72,7 +72,12 @@ def writing(folder: Path) -> Iterator[str]:
 
 def clusters(path: Path) -> list[set[Hashable]]:
     """By word positions. As in the reference scorer, a repeated mention counts once."""
-    (read,) = read_conll2012(path.read_text(encoding="utf-8").splitlines(), "")
+    lines = path.read_text(encoding="utf-8").splitlines()
+    # Some cases have no column for the word, and the scorer reads only the last.
+    padded = [
+        f"d 0 0 w {line.split()[-1]}" if line.strip() and line[0] != "#" else line for line in lines
+    ]
+    (read,) = read_conll2012(padded, "")
     seen: set[Hashable] = set()
     chains = []
     for chain in read.gold.chains.values():

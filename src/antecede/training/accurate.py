@@ -95,7 +95,9 @@ def fit_cascade(
     development = _scored(corpus.development, base, threads)
     errors: list[tuple[list[float], bool]] = []
     _disputes(
-        held_out, base, lambda _, d, right: errors.append((d.gate_features(), any(right[1:])))
+        held_out,
+        base,
+        lambda _, d, right: errors.append((d.gate_features(), any(right) and not right[0])),
     )
     gate = fit_logistic(errors, dict.fromkeys(GATE_FEATURES, 0.0), pull=1)
     doubts: list[float] = []
