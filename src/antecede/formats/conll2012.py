@@ -52,12 +52,13 @@ def _document(identifier: str, sentences: list[_Rows]) -> Iterator[Annotated]:
             name = opening or closing
             if opening:
                 opened.setdefault(name, []).append((start, line))
+                gold.chains.setdefault(name, [])  # in the order in which they open
             if closed or closing:
                 if not opened.get(name):
                     raise InputError(
                         f"line {line}: a mention of {name} closes but was never opened."
                     )
-                gold.chains.setdefault(name, []).append(GoldMention(opened[name].pop()[0], end))
+                gold.chains[name].append(GoldMention(opened[name].pop()[0], end))
     for name, starts in opened.items():
         if starts:
             raise InputError(f"line {starts[0][1]}: a mention of {name} opens and never closes.")

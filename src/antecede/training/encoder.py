@@ -68,7 +68,7 @@ class _Product(nn.Module):
             peaks = x.abs().amax(dim=0)
             self._quantise(peaks.clamp(min=peaks.median()).sqrt().half().float().numpy())
             return x @ matrix + bias
-        y: Tensor = _Int8.apply(x, self)
+        y: Tensor = _Int8.apply(x, self)  # type: ignore[no-untyped-call]
         return torch.addmm(y, x @ self.a, self.b, alpha=_ADAPTER_GAIN) if self.rank else y
 
 

@@ -184,7 +184,8 @@ def agreement_of(anaphors: Ints, candidates: Ints) -> Ints:
     """The fit of candidates [..., columns] with anaphors that broadcast against them."""
     family, number = anaphors[..., COLUMN["family"]], COLUMN["number"]
     fit = candidates[..., COLUMN["fits"]] // 3 ** np.maximum(family - 1, 0) % 3
-    return np.where(family > 0, fit, 2 * (anaphors[..., number] + candidates[..., number] == 1))
+    clash = anaphors[..., number] + candidates[..., number] == 1
+    return np.asarray(np.where(family > 0, fit, 2 * clash))
 
 
 def pair_features(
