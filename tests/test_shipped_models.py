@@ -101,12 +101,12 @@ class TestAccurate:
         assert load("accurate").choose(text, "she", ["Clara", "Maria"]).index == 1
 
     def test_a_hard_sentence_gets_the_same_care_in_a_long_text(self, load):
-        sentence = "The fox chased the rabbit because it looked tasty."
+        sentence = HARD.format("low")
         filler = "Rain fell on the hills all week. The roads were muddy.\n\n" * 60
         for text in (sentence, f"{filler}{sentence}\n\n{filler}"):
             (link,) = load("accurate").resolve(text, explain=True).links
             assert link.evidence["notes"]["decided by"] == "standard and the reasoner"
-            assert link.referents[0].text == "the rabbit"
+            assert link.referents[0].text == "the bridge"
 
     def test_the_large_model_waits_until_it_is_needed(self, monkeypatch):
         monkeypatch.setattr("antecede.resolvers.learned.accurate.reason", None)

@@ -108,6 +108,8 @@ def dispute_in(decision: Decision) -> Dispute | None:
         (contender, contender.noun)
         for contender in ranked
         if contender.noun is not None
+        # With the pronoun masked, the reasoner cannot see its gender or its number.
+        and (contender is ranked[0] or decision.agrees(contender))
         and contender.noun.kind is not Kind.DEMONSTRATIVE
         and -_AHEAD < pronoun.start - contender.noun.start < _REACH
     ][:_RIVALS]

@@ -91,8 +91,16 @@ class Decision:
         best = max(self.contenders, key=lambda contender: contender.probability)
         if best is self.contenders[EXPLETIVE] or self._has_referent(best):
             return best
-        guess = next(filter(self._has_referent, self.entities()), best)
+        guess = next((c for c in self.entities() if self._has_referent(c) and self.agrees(c)), best)
         return guess if guess.probability > _WORTH_A_GUESS else best
+
+    def agrees(self, contender: Contender) -> bool:
+        """Whether the pronoun plainly fits. Only a name gets the benefit of any doubt."""
+        entity = contender.entity
+        if entity is None:
+            return False
+        fit, doubt = agreement(form_of(self.pronoun.head).family, entity.traits)
+        return fit is Fit.YES or (fit is Fit.DOUBTFUL and doubt != "gender" and bool(entity.names))
 
     def _has_referent(self, contender: Contender) -> bool:
         return bool(contender.entity and referents_of(contender.entity, self.pronoun.start))

@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from antecede.mention import Fit, Passage
+from antecede.english.pronouns import Family
+from antecede.mention import Animacy, Fit, Kind, Passage
 from antecede.models.folder import damaged
 from antecede.resolvers.base import Reading
 from antecede.resolvers.learned.blocks import NOBODIES, Block, Blocks, scored_mentions
 from antecede.resolvers.learned.decoder import Reals
-from antecede.resolvers.learned.features import MENTION_COLUMNS, PAIR_COLUMNS
+from antecede.resolvers.learned.features import COLUMN, MENTION_COLUMNS, PAIR_COLUMNS
 from antecede.resolvers.learned.network import IMPOSSIBLE
 
 RANKER_FILE = "ranker.txt"
-_CANDIDATES, _BLOCK_MENTIONS = 28, 200
+_CANDIDATES, _BLOCK_MENTIONS, _THING_PENALTY = 28, 200, 3.0
 _AGREEMENT = list(PAIR_COLUMNS).index("agreement")
 
 
@@ -78,4 +79,14 @@ class TreeScorer:
             scores = np.full(real.shape, IMPOSSIBLE)
             if len(features):
                 scores[real] = self._trees.predict(features, raw_score=True, num_threads=1)
+            scores[:, NOBODIES:][_calls_a_thing_he_or_she(block)] -= _THING_PENALTY
             yield block, scores
+
+
+def _calls_a_thing_he_or_she(block: Block) -> NDArray[np.bool_]:
+    """The trees have seen too few texts with no named person, and would take "the gate" for one."""
+    family = block.table[block.anaphors, COLUMN["family"]] - 1
+    others = block.table[block.candidates]
+    things = others[..., COLUMN["animacy"]] == Animacy.THING
+    things &= others[..., COLUMN["kind"]] == Kind.DESCRIPTION
+    return np.asarray(things & np.isin(family, (Family.HE, Family.SHE))[:, None])
