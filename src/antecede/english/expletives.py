@@ -20,7 +20,8 @@ _TIMES = words(
     "time late early noon midnight morning afternoon evening night dusk dawn daylight o'clock "
     "spring summer autumn winter monday tuesday wednesday thursday friday saturday sunday"
 )
-_DURATIONS = words("second minute hour day week month year while age long")
+TIME_UNITS = words("second minute moment hour day night week month year decade century while time")
+_DURATIONS = (TIME_UNITS - {"time"}) | {"age", "long"}
 _RAISING = words("seem appear begin start continue go use happen prove tend have get keep stop")
 _LINKING = words("be become seem appear get grow feel remain prove look sound")
 _WITH_CLAUSE = words(
@@ -31,7 +32,8 @@ _REPORTED = words(
     "say believe think know assume expect anticipate recommend report estimate hope suggest "
     "argue claim note agree decide announce reveal find show suppose understand rumour rumor "
     "determine discover propose remember observe conclude state consider require recognize "
-    "predict confirm allege admit accept assert learn feel see"
+    "predict confirm allege admit accept assert learn feel see speculate demonstrate establish "
+    "acknowledge presume suspect fear forget imagine intend plan prove resolve"
 )
 _JUDGING = words("make find think consider deem feel render believe")
 # "It is ready to eat" says something of a thing; "it is wise to eat" does not.
@@ -52,12 +54,16 @@ def expletive_kind(tokens: Sequence[Token], position: int) -> str:
         return "extraposition"
     if previous and previous.lower == "take" and _opens_clause(after):
         return "idiom"  # "I take it you agree."
+    if previous and _is_fronted_extraposition(tokens[max(0, position - 3) : position], after):
+        return "extraposition"
     if previous and previous.lemma == "be" and not _finite_verb_follows(after):
         after.insert(0, previous)  # "Is it true that ..."
-    verb, rest = _main_verb(after)
+    verb, unbroken = _main_verb(after)
     if verb is None:
         return ""
-    rest = _until_stop(rest)
+    rest = _until_stop(unbroken)
+    if _is_set_phrase(verb, rest, unbroken):
+        return "extraposition"
     if verb.lemma in _WEATHER_VERBS and not (rest and rest[0].tag.startswith(("DT", "NN"))):
         return "weather"
     if verb.lemma in _LINKING and (kind := _weather_or_time(rest)):
@@ -66,13 +72,45 @@ def expletive_kind(tokens: Sequence[Token], position: int) -> str:
         return "idiom" if rest[0].lower == "to" else ""
     if verb.tag == "VBN" and verb.lemma in _REPORTED:  # "It is said that ..."
         return "extraposition" if _opens_clause(rest) or _has_marker(rest[:5]) else ""
+    if verb.tag == "VBG" and rest and (rest[0].lower, rest[0].tag) == ("that", "IN"):
+        return "" if verb.lemma in _REPORTED else "extraposition"  # "It is worrying that ..."
     if verb.lemma in _WITH_CLAUSE and (_opens_clause(rest) or _has_marker(rest[:4])):
         return "extraposition"  # "It seems he left." "It occurred to me that ..."
     if verb.lemma in ("take", "cost", "make", "help", "hurt", "pay", "do"):
         # "It took an hour to get there." "It makes sense to wait."
         sense = verb.lemma != "make" or any(t.lower == "sense" for t in rest[:3])
-        return "extraposition" if sense and _infinitive(rest[:12]) is not None else ""
+        return "extraposition" if sense and _infinitive(rest[:16]) is not None else ""
     return _after_copula(rest) if verb.lemma in _LINKING else ""
+
+
+def _is_fronted_extraposition(before: Sequence[Token], after: list[Token]) -> bool:
+    """As in "how hard it is to say", "what it means to win" and "how is it that"."""
+    lowers, (verb, rest) = [token.lower for token in before], _main_verb(after)
+    if lowers[-2:] in (["how", "is"], ["why", "is"], ["how", "was"], ["why", "was"]):
+        return bool(after) and after[0].lower == "that"
+    if verb is None or not rest or rest[0].lower not in ("to", "for", "like"):
+        return False
+    degree = lowers[-2:-1] == ["how"] and verb.lemma in ("be", "take")
+    manner = lowers[-1] in ("what", "how") and verb.lemma in ("mean", "take", "feel", "be", "cost")
+    return (degree or manner) and _infinitive(rest[:6]) is not None
+
+
+def _is_set_phrase(verb: Token, rest: list[Token], unbroken: list[Token]) -> bool:
+    """`unbroken` runs on past commas."""
+    lowers, later = [t.lower for t in rest], [t.lower for t in unbroken if t.tag == "IN"]
+    if verb.lemma in ("seem", "appear"):  # "It seems to me he left." "That is so, it seems."
+        return not rest or (lowers[0] == "to" and len(rest) > 1 and rest[1].tag == "PRP")
+    if verb.lemma == "follow":
+        return lowers[:1] == ["from"]
+    if verb.lemma in ("come", "emerge"):  # "It came out that ..."
+        return lowers[:1] in (["out"], ["about"], ["that"]) and "that" in later[:2]
+    if verb.lemma in ("help", "matter", "depend"):
+        return lowers[:1] in (["if"], ["whether"], ["when"])
+    if verb.lemma == "give":  # "It gives me great pleasure to ..."
+        return bool({"pleasure", "joy", "pain"} & set(lowers[:4])) and "to" in lowers[:6]
+    if verb.lemma == "be" and lowers[:1] in (["until"], ["as"], ["when"], ["because"], ["after"]):
+        return "that" in later  # "It was not until May, in the end, that ..."
+    return lowers[:3] == ["to", "reason", "that"] or lowers[:3] == ["without", "saying", "that"]
 
 
 def _finite_verb_follows(after: list[Token]) -> bool:
@@ -88,8 +126,6 @@ def _main_verb(after: list[Token]) -> tuple[Token | None, list[Token]]:
             if verb is not None and not helper and verb.lemma not in _RAISING:
                 break
             verb, end = token._replace(lemma="be") if token.lower == "'s" else token, i + 1
-            if token.lower == "worth":
-                break
         elif not token.tag.startswith("RB") and not (
             token.tag == "TO" and verb is not None and verb.lemma in _RAISING
         ):
@@ -139,7 +175,7 @@ def _opens_clause(rest: list[Token]) -> bool:
     """As in "(it seems) he left", with no "that"."""
     rest = rest[1:] if rest and rest[0].lower in ("out", "like") else rest
     subject = bool(rest) and rest[0].tag.startswith(("PRP", "DT", "NN", "EX"))
-    return subject and any(token.tag in FINITE_TAGS for token in rest[1:6])
+    return subject and any(token.tag in FINITE_TAGS for token in rest[1:7])
 
 
 def _has_marker(tokens: list[Token]) -> bool:
@@ -167,16 +203,21 @@ def _after_copula(rest: list[Token]) -> str:
     if lowers[:2] in (["as", "if"], ["as", "though"], ["not", "that"], ["just", "that"]):
         return "extraposition"
     adjective = first.tag.startswith("JJ")
-    infinitive = _infinitive(rest[:9])
+    if lowers[:3] == ["by", "no", "means"]:
+        return _after_copula(rest[3:])
+    infinitive = _infinitive(rest[: 14 if "for" in lowers[:7] else 9])
     if infinitive is not None and not any(t.tag.startswith("VB") for t in rest[:infinitive]):
         if infinitive == 0 or _OF_THINGS.intersection(lowers[:infinitive]):
             return ""
         # "It is hard to read" lacks an object, and "it" is that object.
-        complete = infinitive + 2 < len(rest) and rest[-1].tag not in ("IN", "TO")
-        return "extraposition" if complete or lowers[infinitive + 1] in _INTRANSITIVE else ""
+        stranded = rest[-1].tag in ("IN", "TO") and len(rest) < infinitive + 6
+        complete = infinitive + 2 < len(rest) and not stranded
+        owed = first.tag == "PRP$" or lowers[infinitive + 1] in _INTRANSITIVE  # "my duty to act"
+        return "extraposition" if complete or owed else ""
     if adjective and not any(t.tag.startswith("NN") for t in rest[content[0] :][:2]):
         following = rest[content[0] + 1 :]
-        clause = _has_marker(following[:3]) or _opens_clause(following)
+        gerund = len(following) > 1 and following[0].tag == "VBG"  # "It was nice meeting you."
+        clause = gerund or _has_marker(following[:3]) or _opens_clause(following)
         if following and following[0].lower in ("for", "to"):  # "It is clear to us all that ..."
             clause = any(t.lower == "that" and t.tag == "IN" for t in following[:8])
         supposed = "if" in lowers[:4] and first.lower in ("better", "nice", "great", "okay", "best")
@@ -185,7 +226,7 @@ def _after_copula(rest: list[Token]) -> str:
 
 
 def _cleft(rest: list[Token], first: Token) -> str:
-    """ "It was Ann who rang" is one, but "it was a bell that rang" may well describe a thing."""
+    """One is "it was Ann who rang", but "it was a bell that rang" may well describe a thing."""
     for i, token in enumerate(rest[:12]):
         if i and token.lower in ("who", "whom", "that", "which") and token.tag != "DT":
             described = first.lower in ("a", "an", "something", "one")
@@ -204,4 +245,5 @@ def _is_object_extraposition(after: list[Token]) -> bool:
     content = [t for t in rest if not t.tag.startswith("RB")]
     if not content or not (content[0].tag.startswith("JJ") or content[0].lower in ("a", "an")):
         return False
-    return _infinitive(rest[:9]) is not None or _has_marker(rest[:4])
+    whose = len(content) > 1 and content[1].lower == "for"  # "illegal for artists, ..."
+    return whose or _infinitive(rest[:9]) is not None or _has_marker(rest[:4])
