@@ -112,3 +112,14 @@ def test_many_pronouns_do_not_blow_up_centering(resolver):
 def test_bfp_and_cot_agree_on_names_and_pronouns(clauses):
     text = clause("Clara", "met", "Susan") + "".join(clause(s, "saw", o) for s, o in clauses)
     assert referents(text, "bfp") == referents(text, "cot")
+
+
+def test_a_candidate_inside_a_quotation_is_doubtful_for_a_pronoun_outside():
+    quotation = f"(S (`` \") {clause('Susan', 'left')} ('' \"))"
+    story = clause("Mary", "spoke") + quotation + clause("She", "sat")
+    assert referents(story, "most-recent") == ["Mary"]
+
+
+def test_a_stretch_of_time_is_doubtful():
+    story = clause("Tom", "held", "(NP (DT the) (NN cup))", "(PP (IN for) (NP (DT a) (NN moment)))")
+    assert referents(story + clause("It", "broke"), "most-recent", "off") == ["the cup"]

@@ -7,6 +7,7 @@ from antecede.english.agreement import agreement
 from antecede.english.bare_nouns import bare_noun_mark
 from antecede.english.binding import NOT_LOCAL, binding
 from antecede.english.entities import traits_so_far
+from antecede.english.expletives import TIME_UNITS
 from antecede.english.karttunen import SHORT_TERM, is_in_scope
 from antecede.english.pronouns import Case, Family, form_of
 from antecede.mention import Animacy, Entity, Fit, Kind, Mention, Role
@@ -80,4 +81,19 @@ class Constraints:
             return Fit.NO, "same entity as another in its clause"
         if candidate.kind is Kind.PAIR:
             return max(bound, (Fit.DOUBTFUL, "split antecedent"))
+        if bound[0] is Fit.YES and agreed[0] is Fit.YES:
+            doubt = _doubt_about(self._pronoun, candidate)
+            return Fit.DOUBTFUL if doubt else Fit.YES, doubt
         return bound if bound[0] > agreed[0] or bound[1] == NOT_LOCAL else agreed
+
+
+def _doubt_about(pronoun: Mention, candidate: Mention) -> str:
+    """Why a candidate that agrees and is not bound may still be a poor one."""
+    if candidate.quoted != pronoun.quoted:  # '"Goodbye, Ramona." She hung up.'
+        return "across a quotation's edge"
+    if candidate.kind is Kind.PRONOUN or candidate.clause is pronoun.clause:
+        return ""
+    if candidate.head.lemma in TIME_UNITS:  # "He waited a moment, and then took it."
+        return "a stretch of time"
+    # "Some have none, and they ..."
+    return "number" if candidate.traits.plural is None else ""
