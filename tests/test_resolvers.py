@@ -101,6 +101,8 @@ def test_an_entity_keeps_its_identity_across_a_long_text(pipeline):
 
 
 def test_choose(pipeline):
+    if pipeline.name == "random":
+        pytest.skip("It draws lots: see test_baselines.py.")
     text = "The girl thanked the boys because she was grateful."
     for candidates in (["the boys", "a Girl"], [(17, 25), (0, 8)], ["the moon", "girl", "boys"]):
         choice = pipeline.choose(text, "she", candidates)
@@ -112,7 +114,8 @@ def test_choose(pipeline):
 def test_choose_takes_a_blank(pipeline):
     text = "The jar hit the floor, and the _ broke."
     one, other = (pipeline.choose(text, "_", c) for c in (["jar", "floor"], ["floor", "jar"]))
-    assert one.candidates[one.index] == other.candidates[other.index]
+    assert (one.index, other.index) in ((0, 1), (1, 0), (None, None))
+    assert one.index is not None or pipeline.name == "baseline-ranker"  # Its features tie.
 
 
 @pytest.mark.parametrize(
@@ -185,3 +188,10 @@ PIECES = st.one_of(
 def test_any_text_gives_true_spans_and_edits(pipeline, pieces, gap, markdown):
     text = gap.join(pieces)
     check_row(text, pipeline.resolve(text, markdown=markdown))
+
+
+@pytest.mark.parametrize("dash", ["--", "—", "----"])
+def test_a_dash_hides_no_pronoun(load, dash):
+    text = f"Tom came{dash}he's late{dash}and took it{dash} She's{dash}gone."
+    links = load("lrc").resolve(text).links
+    assert [link.pronoun.text for link in links] == ["he", "it", "She"]

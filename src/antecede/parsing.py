@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from antecede.document import Sentence, Token
 from antecede.english.lexicon import is_mostly_a_name
+from antecede.english.mentions import read_passages
 from antecede.english.projection import project
 from antecede.errors import ModelError
+from antecede.mention import Passage
 from antecede.models.spacy_pipeline import default_pipeline
 from antecede.text import Text
 
@@ -24,6 +26,8 @@ _PARAGRAPH = re.compile(r"[^\s][^\n]*")
 _SENTENCE_END = re.compile(r"(?<![A-Z][a-z])(?<!Mrs)(?<![A-Z])[.!?][\"')]* (?=[\"'(]*[A-Z])")
 # Its tokenizer takes quadratic time on a stretch without spaces.
 _UNBROKEN = re.compile(r"(?<!\S)\S{100,}")
+# It also leaves "Well--he's" or "it----" in one piece, and so hides the pronoun.
+_DASH_EDGE = re.compile(r"(?<=[^\s—-])(?=--|—)|(?:(?<=--)|(?<=—))(?=[^\s—-])")
 
 
 class Parser:
@@ -45,13 +49,16 @@ class Parser:
         for batch in batches(text.clean):
             nlp = self.nlp
             with self._lock, nlp.memory_zone():  # Without one, the vocabulary only grows.
-                docs = nlp.pipe(_tokenise(nlp, text.clean[start:end]) for start, end in batch)
+                docs = nlp.pipe(tokenise(nlp, text.clean[start:end]) for start, end in batch)
                 sentences = [
                     sentence
                     for doc, (start, _) in zip(docs, batch, strict=True)
                     for sentence in read_doc(doc, text, start)
                 ]
             yield from sentences
+
+    def read(self, text: Text) -> Iterator[Passage]:
+        return read_passages(text, self.parse(text))
 
 
 def _load(name: str | Path, entities: bool) -> "Language":
@@ -95,8 +102,9 @@ def _cut(clean: str, earliest: int, latest: int) -> int:
     return ends[-1] if ends else clean.rfind(" ", earliest, latest) + 1 or latest
 
 
-def _tokenise(nlp: "Language", paragraph: str) -> "Doc":
+def tokenise(nlp: "Language", paragraph: str) -> "Doc":
     cuts = [i for m in _UNBROKEN.finditer(paragraph) for i in range(m.start() + 80, m.end(), 80)]
+    cuts = sorted({*cuts, *(match.start() for match in _DASH_EDGE.finditer(paragraph))})
     if not cuts:
         return nlp.make_doc(paragraph)
     from spacy.tokens import Doc
@@ -132,10 +140,10 @@ def read_doc(doc: "Doc", text: Text, offset: int | None) -> Iterator[Sentence]:
                     *(strings[tag], strings[entity], head, strings[relation]),
                 )
             )
-        yield from project(_mend_tags(tokens))
+        yield from project(mend_tags(tokens))
 
 
-def _mend_tags(tokens: list[Token]) -> Sequence[Token]:
+def mend_tags(tokens: list[Token]) -> Sequence[Token]:
     """Correct two slips of the tagger that would garble a rewrite."""
     for token, following in zip(tokens, [*(t.tag for t in tokens[1:]), ""], strict=False):
         if token.lower == "her" and (token.tag == "PRP$") != (token.relation == "poss"):
