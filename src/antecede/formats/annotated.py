@@ -1,10 +1,11 @@
 """A document read from an annotated file, and the builder that its readers share."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from antecede.document import Document, Token
+from antecede.english.stems import lemma_of
 from antecede.text import Text
 
 Place = tuple[int, int]
@@ -93,15 +94,4 @@ def make_token(text: Text, position: int, place: Place, tag: str, lemma: str = "
         end = start + 1
     word = text.clean[start:end] or " "
     lower = word.lower()
-    return Token(position, start, end, word, lower, lemma.lower() or _lemma(lower, tag), tag)
-
-
-def _lemma(word: str, tag: str) -> str:
-    if tag == "NNS" or tag.startswith("VB"):
-        if word in ("'s", "'re", "'m"):
-            return "be"
-        from lemminflect import getLemma
-
-        lemmas: Sequence[str] = getLemma(word, "NOUN" if tag == "NNS" else "VERB")
-        return lemmas[0] if lemmas else word
-    return word
+    return Token(position, start, end, word, lower, lemma.lower() or lemma_of(lower, tag), tag)
