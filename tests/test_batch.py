@@ -6,10 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from distributed import Client
 
 from antecede import UsageError
-from antecede.batch.corpus import Settings, find_sources, resolve_corpus
+from antecede.batch.corpus import Settings, resolve_corpus
+from antecede.batch.executors import Pool
+from antecede.batch.folders import find_sources
 from antecede.formats.rows import ReadOptions
 
 NAMES = ["Ana", "Clara", "Maria", "Susan", "Helen"]
@@ -34,7 +35,7 @@ def in_threads(source, output, settings=Settings("lrc")):  # noqa: B008
     options = ReadOptions()
     with ThreadPoolExecutor(1) as executor:
         sources = find_sources([source], output, options)
-        return resolve_corpus(sources, output, settings, options, executor=executor, workers=1)
+        return resolve_corpus(sources, output, settings, options, Pool(executor, 1))
 
 
 def contents(folder):
@@ -98,35 +99,6 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
-
-
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    """A real scheduler and two workers on loopback. Gives a client and the workers' processes."""
-    folder = tmp_path_factory.mktemp("cluster")
-    common = [
-        "--scheduler-file",
-        folder / "scheduler.json",
-        "--host",
-        "127.0.0.1",
-        "--no-dashboard",
-    ]
-    common += ["--dashboard-address", "127.0.0.1:0"]
-    worker = ["worker", "--nthreads", "1", "--no-nanny", "--memory-limit", "0"]
-    processes = [
-        subprocess.Popen(
-            [sys.executable, "-m", "dask", *role, *common], cwd=folder, stderr=subprocess.DEVNULL
-        )
-        for role in (["scheduler", "--port", "0"], worker, worker)
-    ]
-    try:
-        with Client(scheduler_file=str(folder / "scheduler.json"), timeout=120) as client:
-            client.wait_for_workers(2, timeout=120)
-            yield client, processes[1:]
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
 
 
 def start(corpus, output, *options):

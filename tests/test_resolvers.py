@@ -20,6 +20,7 @@ VARIANTS = {
     "spaces": STORY.replace(" ", "  "),
     "curly": STORY.replace("'", "’").replace('"It', "“It").replace('"', "”"),
     "invisible": "\ufeff" + STORY.replace(" she", "\u00a0she\u200b").replace("He ", "\x00He "),
+    "coloured": STORY.replace("Tom", "\x1b[1;32mTom\x1b[0m"),
     "decomposed": unicodedata.normalize("NFD", STORY),
 }
 

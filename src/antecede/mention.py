@@ -1,5 +1,6 @@
 """Mentions, what is known about them, and the entities that they stand for."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
@@ -128,3 +129,7 @@ class Utterance:
 
 #: A few thousand characters. A long text streams through a resolver one passage at a time.
 Passage = list[Utterance]
+
+
+def mentions_in(passages: Iterable[Passage]) -> Iterator[Mention]:
+    return (m for passage in passages for utterance in passage for m in utterance.mentions)

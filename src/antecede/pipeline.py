@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
-from itertools import chain
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -14,38 +14,49 @@ from antecede.english.nonreferring import attributes_of
 from antecede.english.options import Place, pose
 from antecede.errors import InputError, UsageError
 from antecede.formats.markdown import hidden_parts
-from antecede.mention import Kind, Mention, Passage
+from antecede.mention import Kind, Passage, mentions_in
 from antecede.models.folder import SHIPPED
 from antecede.parsing import Parser
 from antecede.resolution import Choice, NounPhrase, Resolution
 from antecede.resolvers.base import Reading, Resolver
+from antecede.resolvers.baselines import CombinedResolver, RandomResolver
 from antecede.resolvers.centering import CenteringResolver, bfp, cot
 from antecede.resolvers.constraints import Filter, mark_under
 from antecede.resolvers.hobbs import HOBBS
 from antecede.resolvers.lrc import LRC
 from antecede.resolvers.search import MOST_RECENT, SearchResolver
+from antecede.resolvers.sieve import SieveResolver
 from antecede.text import Span, Text
 
 DEFAULT_RESOLVER = "standard"
 DEFAULT_CHOOSER = "accurate"
 
 
-def _model(folder: Path, threads: int) -> Resolver:
-    from antecede.resolvers.learned.loading import open_model
+def _model(folder: Path, filter: Filter | None, threads: int) -> Resolver:
+    from antecede.resolvers.loading import open_model
 
-    return open_model(folder, threads)
+    return open_model(folder, filter or "off", threads)
+
+
+def _combined(filter: Filter | None, _: int) -> Resolver:
+    from antecede.resolvers.loading import open_baseline_ranker
+
+    ranker = open_baseline_ranker(SHIPPED / "baseline-ranker", filter or "off")
+    return CombinedResolver(ranker, filter or "off")
 
 
 #: Each takes the filter, if one was asked for, and the number of threads, or 0 for all.
 RESOLVERS: dict[str, Callable[[Filter | None, int], Resolver]] = {
-    "standard": lambda _, threads: _model(SHIPPED / "standard", threads),
-    "accurate": lambda _, threads: _model(SHIPPED / "accurate", threads),
-    "fast": lambda _, threads: _model(SHIPPED / "fast", threads),
+    **{n: partial(_model, SHIPPED / n) for n in ("standard", "accurate", "fast", "knowledge")},
     "hobbs": lambda filter, _: SearchResolver(HOBBS, filter or "extended"),
     "lrc": lambda filter, _: SearchResolver(LRC, filter or "extended"),
     "most-recent": lambda filter, _: SearchResolver(MOST_RECENT, filter or "extended"),
     "bfp": lambda filter, _: CenteringResolver(bfp, filter or "extended"),
     "cot": lambda filter, _: CenteringResolver(cot, filter or "extended"),
+    "random": lambda filter, _: RandomResolver(filter or "off"),
+    "sieve": lambda filter, _: SieveResolver(filter or "off"),
+    "baseline-ranker": partial(_model, SHIPPED / "baseline-ranker"),
+    "combined": _combined,
 }
 
 
@@ -53,7 +64,7 @@ def make_resolver(name: str, filter: Filter | None = None, threads: int = 0) -> 
     if name in RESOLVERS:
         return RESOLVERS[name](filter, threads)
     if name and os.path.isdir(name):
-        return _model(Path(name), threads)
+        return _model(Path(name), filter, threads)
     raise UsageError(
         f"There is no resolver {name!r}. Use one of {', '.join(RESOLVERS)}, "
         "or a folder that `antecede train` wrote."
@@ -89,7 +100,7 @@ class Pipeline:
 
         def watched() -> Iterator[Passage]:
             for passage in passages:
-                for mention in _mentions(passage):
+                for mention in mentions_in([passage]):
                     if mark := mark_under(self._filter, mention):
                         marks.append((content.span(mention.start, mention.end), mark))
                 yield passage
@@ -129,7 +140,7 @@ class Pipeline:
         def read(content: Text) -> Iterator[Passage]:
             if isinstance(text, Document) and content is text.text:
                 return read_passages(content, text.sentences)
-            return read_passages(content, self._parser.parse(content))
+            return self._parser.read(content)
 
         verdict = self._resolver.choose(question, read)
         scores = [None if score is None else round(score, 9) for score in verdict.scores]
@@ -155,7 +166,7 @@ class Pipeline:
                 asdict(attributes_of(mention)),
                 mark_under(self._filter, mention) or None,
             )
-            for mention in chain.from_iterable(map(_mentions, passages))
+            for mention in mentions_in(passages)
             if mention.kind in (Kind.NAME, Kind.DESCRIPTION, Kind.GROUP)
         ]
 
@@ -177,11 +188,7 @@ class Pipeline:
         if isinstance(text, Document):
             return text.text, read_passages(text.text, text.sentences, text.mention_heads)
         content = Text(text, hidden_parts(text) if markdown else ())
-        return content, read_passages(content, self._parser.parse(content))
-
-
-def _mentions(passage: Passage) -> Iterator[Mention]:
-    return (mention for utterance in passage for mention in utterance.mentions)
+        return content, self._parser.read(content)
 
 
 def load(

@@ -13,8 +13,9 @@ MAX_CHARACTERS = 20_000_000
 
 _INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff"
 _GAP = rf"\s\x00-\x1f\x7f-\x9f{_INVISIBLE}"
+_COLOUR = r"\x1b\[[0-9;]{0,20}m"  # a terminal's code, as in text copied from a log
 _UNCLEAN = re.compile(
-    rf"(?P<gap>[{_GAP}]{{2,}}|(?! )[{_GAP}])"
+    rf"(?P<gap>(?! [^{_GAP}]| \Z)(?:{_COLOUR}|[{_GAP}])+)"
     r"|(?P<accented>\w[\u0300-\u036f]{1,8})"
     rf"|(?P<run>(?:[^\w{_GAP}]|_){{12,}})"
     # Emphasis, as in _she_ or **he**, but not snake_case or a blank.
@@ -23,7 +24,7 @@ _UNCLEAN = re.compile(
 )
 _PLAIN = {"‘": "'", "’": "'", "ʼ": "'", **dict.fromkeys("“”„«»", '"')}
 _PLAIN |= dict.fromkeys(map(chr, range(0xD800, 0xE000)), "\ufffd")
-_ONLY_INVISIBLE = re.compile(f"[{_INVISIBLE}]+")
+_ONLY_INVISIBLE = re.compile(f"(?:{_COLOUR}|[{_INVISIBLE}])+")
 _LINE_END = re.compile(r"\r\n|[\r\n\x85\u2028]")
 # Nobody wraps lines this long, so a line that is longer is a whole paragraph.
 _LONGEST_WRAPPED_LINE = 200

@@ -3,20 +3,16 @@
 import hashlib
 import json
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
 
-from filelock import FileLock, Timeout
-
-from antecede.batch.shards import Source, run_shards, written_whole
-from antecede.errors import InputError, ModelError, UsageError
-from antecede.formats.files import ending_of
-from antecede.formats.rows import FORMATS, ReadOptions, Row, json_line
+from antecede.batch.executors import Pool
+from antecede.batch.folders import ERRORS, Source, claimed, refuse_namesakes, written_whole
+from antecede.batch.shards import run_shards
+from antecede.errors import InputError, ModelError
+from antecede.formats.rows import ReadOptions, Row, json_line
 from antecede.jobs import error_row, output_row, resolve_row
 from antecede.models.folder import SHIPPED
 from antecede.pipeline import RESOLVERS, Pipeline, load
@@ -24,7 +20,12 @@ from antecede.resolution import Unit
 from antecede.resolvers.constraints import Filter
 
 logger = logging.getLogger("antecede")
-FORMAT, ERRORS, STATE = 1, "errors.jsonl", ".antecede"
+FORMAT = 1
+_MODELS_OF = {
+    "accurate": ("standard", "accurate"),
+    "knowledge": ("fast", "knowledge"),
+    "combined": ("baseline-ranker",),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,46 +63,13 @@ def _resolve_shard(settings: Settings, threads: int, rows: list[Row]) -> bytes:
     return "".join(lines).encode()
 
 
-def find_sources(inputs: Sequence[Path], output: Path, options: ReadOptions) -> list[Source]:
-    sources, passed_over, inside = [], [], output.resolve()
-    for given in inputs:
-        if given.resolve().is_relative_to(inside):
-            raise UsageError(f"{given} lies within the output folder. Choose another output.")
-        if not given.is_dir():
-            sources.append(Source(given, given.name))
-            continue
-        prefix = Path(given.resolve().name if len(inputs) > 1 else "")
-        for path in sorted(given.rglob("*")):
-            name = path.relative_to(given)
-            if path.resolve().is_relative_to(inside) or (path.is_dir() and not path.is_symlink()):
-                continue
-            known = options.format or ending_of(path) in ("", *FORMATS)
-            if known and path.is_file() and not any(part.startswith(".") for part in name.parts):
-                sources.append(Source(path, (prefix / name).as_posix()))
-            else:
-                passed_over.append(path)
-    if passed_over:
-        logger.warning(
-            "Passing over %d hidden files, linked folders or files of unknown formats, such as "
-            "%s. To read one, name it, or pass --input-format.",
-            *(len(passed_over), passed_over[0]),
-        )
-    if not sources:
-        raise InputError("There are no files to read. Check the input's path.")
-    names: dict[str, Path] = {}
-    for source in sources:
-        if (other := names.setdefault(_target(source), source.path)) is not source.path:
-            raise UsageError(f"{other} and {source.path} would have one output. Rename one.")
-    return sources
-
-
 def _target(source: Source) -> str:
     keeps_name = source.name.endswith(".jsonl") and source.name != ERRORS
     return source.name if keeps_name else f"{source.name}.jsonl"
 
 
 def _weights_digest(resolver: str) -> str:
-    names = ("standard", "accurate") if resolver == "accurate" else (resolver,)
+    names = _MODELS_OF.get(resolver, (resolver,))
     folders = [SHIPPED / name for name in names] if resolver in RESOLVERS else [Path(resolver)]
     digest = hashlib.sha256()
     for path in sorted(p for folder in folders for p in folder.rglob("*") if p.is_file()):
@@ -109,48 +77,21 @@ def _weights_digest(resolver: str) -> str:
     return digest.hexdigest()[:16]
 
 
-@contextmanager
-def _claimed(output: Path, manifest: dict[str, Any], sources: Sequence[Source]) -> Iterator[Path]:
-    """Hold the folder for this run, unless it has results that were made in another way."""
-    state = output / STATE
-    record = state / "batch.json"
-    if not record.exists():
-        for name in (ERRORS, *map(_target, sources)):
-            if (output / name).exists():
-                raise UsageError(f"{output / name} is not from `batch`. Choose another output.")
-    state.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(state / "lock", timeout=0):
-            started = (state / "done").exists() or any(state.glob("shards/*/*"))
-            earlier = json.loads(record.read_bytes()) if started and record.exists() else manifest
-            for key, value in manifest.items():
-                if earlier.get(key) != value:
-                    raise UsageError(
-                        f"{output} has results made with {key} {earlier.get(key)!r}, not "
-                        f"{value!r}. Repeat those options, or choose another output."
-                    )
-            with written_whole(record, state) as stream:
-                stream.write(json_line(manifest).encode())
-            yield state
-    except Timeout:
-        raise UsageError(f"Another batch is writing to {output}. Wait for it to end.") from None
-
-
 def resolve_corpus(
     sources: Sequence[Source],
     output: Path,
     settings: Settings,
     options: ReadOptions,
+    pool: Pool,
     *,
-    executor: Executor,
-    workers: int,
     threads: int = 1,
     progress: Callable[[float], None] = lambda share: None,
 ) -> int:
     """Write one file for each source, skipping those that are done. Gives the number of errors."""
     manifest = {"version": FORMAT, **asdict(settings), **asdict(options)}
     manifest["weights"] = _weights_digest(settings.resolver)
-    with _claimed(output, manifest, sources) as state:
+    refuse_namesakes(sources, _target)
+    with claimed(output, "batch", manifest, [ERRORS, *map(_target, sources)]) as state:
         # Each finished file has a receipt: its key, and then its errors.
         keys = {source: source.key().encode() + b"\n" for source in sources}
         receipts = {
@@ -180,7 +121,7 @@ def resolve_corpus(
 
         progress(finished / len(sources))
         work, scratch = partial(_resolve_shard, settings, threads), state / "shards"
-        run_shards(todo, options, work, finish, executor=executor, workers=workers, scratch=scratch)
+        run_shards(todo, options, work, finish, pool, scratch)
         failed = 0
         with written_whole(output / ERRORS, state) as stream:
             others = sorted(set((state / "done").iterdir()) - set(receipts.values()))

@@ -1,19 +1,43 @@
 """Where shards run: local processes, or a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
+from typing import NamedTuple
 
-from antecede.errors import UsageError
+from antecede.errors import AntecedeError, UsageError
+from antecede.models.encoder import available_cores
+
+
+class Pool(NamedTuple):
+    executor: Executor
+    workers: int
+
+
+@contextmanager
+def open_pool(workers: int | None, scheduler: str | None) -> Iterator[Pool]:
+    if workers and scheduler:
+        raise UsageError("Give --workers or --scheduler, not both: a cluster has its own workers.")
+    chosen = dask_cluster(scheduler) if scheduler else local_processes(workers or available_cores())
+    try:
+        with chosen as pool:
+            yield pool
+    except (BrokenExecutor, CancelledError):
+        raise AntecedeError(
+            "A worker or the scheduler died, perhaps for lack of memory. "
+            "What is finished is kept: repeat the command, with fewer workers if need be."
+        ) from None
 
 
 def _serve_parent() -> None:
     """Leave Ctrl-C to the parent, and end with it however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(50_000)  # Trees are many small objects, and the default spends a third here.
 
     def watch() -> None:
         if (parent := multiprocessing.parent_process()) is not None:
@@ -24,12 +48,12 @@ def _serve_parent() -> None:
 
 
 @contextmanager
-def local_processes(workers: int) -> Iterator[tuple[Executor, int]]:
-    """Give an executor and its number of workers. They are spawned: a fork after a load hangs."""
+def local_processes(workers: int) -> Iterator[Pool]:
+    """The workers are spawned: a fork after a load hangs."""
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _serve_parent)
     try:
-        yield pool, workers
+        yield Pool(pool, workers)
     finally:
         for process in set(multiprocessing.active_children()) - others:
             process.terminate()  # One may be in the middle of a book.
@@ -37,7 +61,7 @@ def local_processes(workers: int) -> Iterator[tuple[Executor, int]]:
 
 
 @contextmanager
-def dask_cluster(address: str) -> Iterator[tuple[Executor, int]]:
+def dask_cluster(address: str) -> Iterator[Pool]:
     try:
         from distributed import Client
     except ImportError:
@@ -49,4 +73,4 @@ def dask_cluster(address: str) -> Iterator[tuple[Executor, int]]:
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`."
         ) from error
     with client:
-        yield client.get_executor(pure=False), max(2, sum(client.nthreads().values()))
+        yield Pool(client.get_executor(pure=False), max(2, sum(client.nthreads().values())))

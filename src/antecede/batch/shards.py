@@ -3,33 +3,17 @@
 The workers get rows and give bytes, so they need no access to the files.
 """
 
-import hashlib
-import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import contextmanager
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
 
+from antecede.batch.executors import Pool
+from antecede.batch.folders import Source, written_whole
 from antecede.formats.rows import ReadOptions, Row, read_rows
 
 _SHARD_CHARACTERS, _SHARD_ROWS = 40_000, 200
-
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    """An input file, and its name within the corpus."""
-
-    path: Path
-    name: str
-
-    def key(self) -> str:
-        """A name for this file as it is now. Work on an earlier state of it is not reused."""
-        status = self.path.stat() if self.path.exists() else None
-        state = (self.name, status and (status.st_size, status.st_mtime_ns))
-        return hashlib.sha256(repr(state).encode()).hexdigest()[:24]
 
 
 @dataclass(slots=True, eq=False)
@@ -38,18 +22,6 @@ class _Underway:
     folder: Path
     parts: list[Path] = field(default_factory=list)
     outstanding: int = 1  # The reading of the file counts as one.
-
-
-@contextmanager
-def written_whole(path: Path, scratch: Path) -> Iterator[BinaryIO]:
-    """Write a file that appears whole or not at all. `scratch` is a folder on the same disk."""
-    partial = scratch / "partial"
-    with partial.open("wb") as stream:
-        yield stream
-        stream.flush()
-        os.fsync(stream.fileno())
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial.replace(path)
 
 
 def cut(rows: Iterable[Row]) -> Iterator[list[Row]]:
@@ -71,9 +43,7 @@ def run_shards(
     options: ReadOptions,
     work: Callable[[list[Row]], bytes],
     finish: Callable[[Source, Sequence[Path]], None],
-    *,
-    executor: Executor,
-    workers: int,
+    pool: Pool,
     scratch: Path,
 ) -> None:
     """Call `finish` with each file's results, in the order of its shards, once all are there.
@@ -103,8 +73,8 @@ def run_shards(
             file.parts.append(file.folder / str(number))
             if not file.parts[-1].exists():
                 file.outstanding += 1
-                running[executor.submit(work, shard)] = (file, file.parts[-1])
-                collect(leave=3 * workers)
+                running[pool.executor.submit(work, shard)] = (file, file.parts[-1])
+                collect(leave=3 * pool.workers)
         settle(file)
     collect(leave=0)
     shutil.rmtree(scratch)

@@ -13,6 +13,7 @@ from antecede.cli.batch import batch
 from antecede.cli.choose import choose
 from antecede.cli.download import download
 from antecede.cli.evaluate import evaluate
+from antecede.cli.mine import mine
 from antecede.cli.phrases import phrases
 from antecede.cli.resolve import resolve, rewrite
 from antecede.cli.serve import serve
@@ -22,7 +23,7 @@ from antecede.errors import AntecedeError, UsageError
 
 logger = logging.getLogger("antecede")
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (resolve, rewrite, choose, phrases, batch, evaluate, train, serve, download):
+for command in (resolve, rewrite, choose, phrases, batch, evaluate, train, mine, serve, download):
     app.command()(command)
 
 

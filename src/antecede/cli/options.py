@@ -49,3 +49,8 @@ FirstIn = Annotated[
     Unit | None, Option(help="Replace only an entity's first pronoun in each of these.")
 ]
 Explain = Annotated[bool, Option("--explain", help="Show the candidates and the reasons.")]
+Folder = Annotated[Path, Argument(file_okay=False, help="The folder to write.")]
+Workers = Annotated[
+    int | None, Option(min=1, help="Local processes. By default, one for each core.")
+]
+Scheduler = Annotated[str | None, Option(help="The address of a Dask scheduler.")]

@@ -10,7 +10,7 @@ from antecede.cli import options
 from antecede.cli.streams import answer_rows, input_rows, progress_bar
 from antecede.cli.writers import Format, Resolved, Writer
 from antecede.errors import UsageError
-from antecede.formats import terminal
+from antecede.formats.display import without_controls
 from antecede.formats.rows import TABLES, ReadOptions, Row, format_of
 from antecede.jobs import content_of, resolve_row
 from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, load
@@ -92,7 +92,7 @@ def rewrite(
         rewritten = resolved[0].rewrite(min_probability=min_probability, first_in=first_in)
         whole_file = len(files or ()) == 1 and row.format not in TABLES
         if stream.isatty():
-            rewritten = terminal.without_controls(rewritten)
+            rewritten = without_controls(rewritten)
         elif whole_file and output is not None and isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=row.encoding)
         if rewritten and not rewritten.endswith("\n") and (stream.isatty() or not whole_file):

@@ -14,8 +14,8 @@ from rich.text import Text
 from typer import Exit
 
 from antecede.errors import InputError, UsageError
+from antecede.formats.display import printable
 from antecede.formats.rows import ReadOptions, Row, json_line, read_rows
-from antecede.formats.terminal import printable
 from antecede.jobs import error_row
 
 logger = logging.getLogger("antecede")

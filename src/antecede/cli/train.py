@@ -3,7 +3,7 @@
 import logging
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -16,12 +16,19 @@ from antecede.pipeline import RESOLVERS
 logger = logging.getLogger("antecede")
 
 
+def _source(what: str) -> Any:
+    return Option(exists=True, help=f"For knowledge: {what}.")
+
+
 def train(
-    kind: Annotated[Literal["standard", "fast", "accurate", "lexicon"], Argument()],
+    kind: Annotated[
+        Literal["standard", "fast", "accurate", "knowledge", "baseline-ranker", "lexicon"],
+        Argument(),
+    ],
     output: Annotated[Path, Option("--output", "-o", help="The model's folder.")],
     files: Annotated[
         list[Path] | None,
-        Argument(exists=True, help="Your CoNLL-U or CoNLL-2012 files, or folders of them."),
+        Argument(exists=True, help="Your CoNLL-U or CoNLL-2012, or for the rankers, DPR's format."),
     ] = None,
     data: Annotated[
         Path | None,
@@ -36,11 +43,26 @@ def train(
     base: Annotated[
         Path | None, Option(help="For accurate: the folder of the standard model under it.")
     ] = None,
+    epochs: Annotated[int, Option(min=1, help="For standard: passes through the texts.")] = 3,
+    tables: Annotated[Path | None, _source("a folder that `mine` wrote")] = None,
+    nltk_data: Annotated[Path | None, _source("NLTK's data, to compute the lexicons")] = None,
+    ngrams: Annotated[Path | None, _source("a file of phrases and their counts")] = None,
+    schemas: Annotated[Path | None, _source("Chambers and Jurafsky's schemas")] = None,
+    mpqa: Annotated[Path | None, _source("the MPQA lexicon")] = None,
+    language_model: Annotated[
+        bool, Option("--language-model", help="For knowledge: estimate phrase counts with RoBERTa.")
+    ] = False,
     threads: options.Threads = None,
     parser: options.Parser = None,
 ) -> None:
     """Train a model into a folder that --resolver loads. Repeat the command to resume."""
-    if bool(files) == (data is not None) or (kind == "lexicon" and data is None):
+    from antecede.training.rankers import Knowledge
+
+    knowledge = Knowledge(tables, nltk_data, ngrams, schemas, mpqa, language_model)
+    plugged = knowledge != Knowledge()
+    if (plugged and kind != "knowledge") or (ngrams and language_model):
+        raise UsageError("Only knowledge takes sources of knowledge, and one of phrase counts.")
+    if (files and data) or not (data or plugged or (files and kind != "lexicon")):
         raise UsageError("Give your annotated files, or else --data. The lexicon needs --data.")
     if kind in ("standard", "accurate") and find_spec("torch") is None:
         raise UsageError(f"Training {kind} needs PyTorch. Install the `train` extra.")
@@ -55,7 +77,7 @@ def train(
     origin = start and ModelFolder.open(SHIPPED / start if start in RESOLVERS else Path(start))
     run = Run(
         *(output, data, files or (), development or (), origin or None),
-        *(base or SHIPPED / "standard", parser, threads or available_cores()),
+        *(base or SHIPPED / "standard", parser, epochs, knowledge, threads or available_cores()),
     )
     train(kind, run)
     logger.info("Done. Use it with --resolver %s", output)

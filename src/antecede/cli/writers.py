@@ -9,8 +9,9 @@ from rich.text import Text
 
 from antecede.cli.streams import show
 from antecede.document import Document
-from antecede.formats import html, terminal
+from antecede.formats import html, summary, terminal
 from antecede.formats.conll_writing import conll2012_lines, conllu_lines
+from antecede.formats.display import printable
 from antecede.formats.rows import TABLES, Row, json_line
 from antecede.jobs import output_row
 from antecede.resolution import Resolution, Unit
@@ -33,7 +34,7 @@ class Writer:
         if self.format == "html":
             stream.write(html.page_start("antecede"))
         elif self.format == "csv":
-            terminal.write_csv(stream, [terminal.SUMMARY_COLUMNS])
+            summary.write_csv(stream, [summary.SUMMARY_COLUMNS])
 
     def end(self, stream: TextIO) -> None:
         if self.format == "html":
@@ -52,7 +53,7 @@ class Writer:
             title = "" if row.place == "--text" else row.name
             stream.write(html.section(result, title, self.min_probability))
         elif self.format == "csv":
-            terminal.write_summary_csv(stream, row.name, result)
+            summary.write_summary_csv(stream, row.name, result)
         elif document is not None:
             conllu = self.format == "conllu"
             lines = (
@@ -63,6 +64,6 @@ class Writer:
             stream.writelines(f"{line}\n" for line in lines)
         else:
             if row.format in TABLES or self.several_files or number > 1:
-                show(stream, [Text("\n" * (number > 1) + terminal.printable(row.name), "bold")])
+                show(stream, [Text("\n" * (number > 1) + printable(row.name), "bold")])
             links = terminal.link_lines(result, self.min_probability)
-            show(stream, terminal.summary_lines(result) if self.summary else links)
+            show(stream, summary.summary_lines(result) if self.summary else links)

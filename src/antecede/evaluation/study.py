@@ -4,7 +4,6 @@ import time
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from antecede.assembly import assemble
 from antecede.document import Document
@@ -13,7 +12,7 @@ from antecede.evaluation.documents import Judged, paired_bootstrap
 from antecede.evaluation.judging import Key
 from antecede.evaluation.tables import Cell, Table, percent
 from antecede.formats.annotated import Annotated
-from antecede.mention import Kind, Mention, Passage
+from antecede.mention import Kind, Mention, Passage, mentions_in
 from antecede.pipeline import make_resolver
 from antecede.question import Answer
 from antecede.resolvers.base import Reading
@@ -41,7 +40,7 @@ class _Prepared:
 
     @property
     def mentions(self) -> list[Mention]:
-        return [m for utterance in chain.from_iterable(self.passages) for m in utterance.mentions]
+        return list(mentions_in(self.passages))
 
     def answers(self, name: str, filter: Filter) -> list[Answer]:
         for mention in self.mentions:

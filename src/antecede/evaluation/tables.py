@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from antecede.formats.terminal import printable
+from antecede.formats.display import printable
 from antecede.resolution import SCHEMA
 
 Cell = str | int | float | None

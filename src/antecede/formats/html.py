@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
 
-from antecede.formats.terminal import printable, referent_words, without_controls
+from antecede.formats.display import printable, referent_words, without_controls
 from antecede.resolution import Link, Resolution
 from antecede.text import Span
 

@@ -1,33 +1,15 @@
 """Results for people to read. A user's text is shown as text, never as markup or control codes."""
 
-import csv
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TextIO
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from antecede.resolution import Choice, Link, NounPhrase, Resolution
+from antecede.formats.display import printable, referent_words
+from antecede.resolution import Choice, NounPhrase, Resolution
 
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CONTEXT, _WIDEST_REFERENT = 26, 32
-SUMMARY_COLUMNS = ("document", "entity", "other_names", "mentions", "pronouns")
-
-
-def without_controls(text: str) -> str:
-    return _UNSAFE.sub(lambda m: m[0] if m[0] in "\t\n" else "\ufffd", text.replace("\r\n", "\n"))
-
-
-def printable(text: str) -> str:
-    """The text on one line."""
-    return without_controls(re.sub(r"\s+", " ", text))
-
-
-def referent_words(link: Link) -> str:
-    if link.referents:
-        return printable(" and ".join(span.text for span in link.referents))
-    return {"nonreferential": "(nothing)", "unresolved": "(unknown)"}.get(link.status, "(unnamed)")
 
 
 def link_lines(result: Resolution, min_probability: float) -> Iterator[Text]:
@@ -108,29 +90,3 @@ def phrase_lines(phrases: Sequence[NounPhrase]) -> Iterator[Text]:
         )
         line.rstrip()
         yield line
-
-
-def _by_size(result: Resolution) -> Iterator[tuple[str, str, int, int]]:
-    for entity in sorted(result.entities, key=lambda entity: -entity.mentions):
-        name, *others = map(printable, entity.names or ("(unnamed)",))
-        yield name, "; ".join(others), entity.mentions, entity.pronouns
-
-
-def summary_lines(result: Resolution) -> Iterator[Text]:
-    yield Text("mentions  pronouns  entity", "bold")
-    for name, others, mentions, pronouns in _by_size(result):
-        yield Text.assemble(
-            f"{mentions:>8}  {pronouns:>8}  ", (name, "green"), (others and f"  ({others})", "dim")
-        )
-
-
-def write_summary_csv(stream: TextIO, document: str, result: Resolution) -> None:
-    write_csv(stream, ((printable(document), *entity) for entity in _by_size(result)))
-
-
-def write_csv(stream: TextIO, rows: Iterable[Iterable[str | int]]) -> None:
-    """Write rows that a spreadsheet will not run: an apostrophe disarms a formula."""
-    csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        [f"'{c}" if isinstance(c, str) and c.lstrip().startswith(tuple("=+-@")) else c for c in row]
-        for row in rows
-    )

@@ -10,12 +10,13 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
+from antecede.atomic import replacing
 from antecede.errors import ModelError
 from antecede.models.checkpoint import Floats
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent.parent / "data"
-MANIFEST = "model.json"
+MANIFEST, WEIGHTS_FILE = "model.json", "weights.json"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,13 +44,21 @@ class ModelFolder:
 
     def save(self) -> None:
         """Write the manifest. This comes last, so a folder that has one is whole."""
-        partial = self.path / f"{MANIFEST}.partial"
-        partial.write_text(json.dumps({"format": FORMAT, **self.settings}, indent=1) + "\n")
-        partial.replace(self.path / MANIFEST)
+        with replacing(self.path / MANIFEST) as partial:
+            partial.write_text(json.dumps({"format": FORMAT, **self.settings}, indent=1) + "\n")
 
 
 def damaged(path: Path) -> ModelError:
     return ModelError(f"{path} is missing or damaged. Restore it, or train the model again.")
+
+
+def read_weights(folder: Path) -> dict[str, float]:
+    """Those of a linear ranker, by the names of its features."""
+    try:
+        weights = json.loads((folder / WEIGHTS_FILE).read_bytes())
+        return {name: float(weight) for name, weight in weights.items()}
+    except (OSError, ValueError, TypeError, AttributeError) as error:
+        raise damaged(folder / WEIGHTS_FILE) from error
 
 
 def read_tensors(path: Path) -> dict[str, Floats]:

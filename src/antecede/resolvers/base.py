@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from antecede.english.entities import Entities
 from antecede.english.options import with_stand_in
-from antecede.mention import Kind, Mention, Passage
+from antecede.mention import Kind, Mention, Passage, mentions_in
 from antecede.question import Answer, Option, Question, Verdict
 from antecede.text import Text
 
@@ -50,7 +50,7 @@ class Resolver(ABC):
 
         def watched() -> Iterator[Passage]:
             for passage in read(question.text):
-                mentions = (mention for utterance in passage for mention in utterance.mentions)
+                mentions = mentions_in([passage])
                 near.extend(m for m in mentions if any(_overlap(o, m) for o in question.options))
                 yield passage
 
@@ -59,6 +59,16 @@ class Resolver(ABC):
         answer = next((a for a in answers if a.pronoun.start >= focus), None)
         found = answer if answer is not None and answer.pronoun.start == focus else None
         return found, [mention_for(option, near) for option in question.options]
+
+
+def locate(question: Question, read: Read) -> tuple[Mention | None, list[Mention | None]]:
+    """The mentions of a question's pronoun and of its options, with nothing resolved."""
+    question = with_stand_in(question)
+    wanted = [Option("", question.pronoun), *question.options]
+    mentions = mentions_in(read(question.text))
+    near = [mention for mention in mentions if any(_overlap(o, mention) for o in wanted)]
+    pronouns = (m for m in near if m.kind is Kind.PRONOUN and m.start == question.pronoun[0])
+    return next(pronouns, None), [mention_for(option, near) for option in question.options]
 
 
 def _overlap(option: Option, mention: Mention) -> float:

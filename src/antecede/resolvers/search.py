@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from antecede.english.binding import NOT_LOCAL
 from antecede.mention import Fit, Kind, Mention, Utterance
@@ -38,8 +38,11 @@ MOST_RECENT = Order(_to_the_left, lambda utterance: utterance.mentions[::-1])
 
 
 class SearchResolver(Resolver):
-    def __init__(self, order: Order, filter: Filter) -> None:
-        self._order, self._filter = order, filter
+    #: Whether `rank` is shown a whole sentence's candidates, and not just those up to a fit.
+    exhaustive = False
+
+    def __init__(self, order: Order, filter: Filter, reach: int = LOOK_BACK) -> None:
+        self._order, self._filter, self._reach = order, filter, reach
 
     def resolve(self, reading: Reading) -> Iterator[Answer]:
         history: deque[list[Mention]] = deque(maxlen=LOOK_BACK)
@@ -61,22 +64,27 @@ class SearchResolver(Resolver):
         if pronoun.expletive and not focus:
             return Answer(pronoun, nonreferential=True, notes={"expletive": pronoun.expletive})
         constraints = Constraints(pronoun, utterance.mentions, self._filter)
-        fitting: list[tuple[tuple[int, int], Mention]] = []
+        fitting: list[tuple[int, Mention]] = []
         rejected: list[Candidate] = []
-        for position, (distance, candidate) in enumerate(self._search(pronoun, utterance, history)):
-            if fitting and not focus and min(fitting)[0][0] < distance:
+        for distance, candidate in self._search(pronoun, utterance, history):
+            if fitting and not focus and min(d for d, _ in fitting) < distance:
                 break
             fit, reason = constraints.judge(candidate)
             if fit is Fit.NO:
                 rejected.append(Candidate(candidate, None, reason))
                 continue
             doubt = _doubt(candidate, reason) if fit is Fit.DOUBTFUL else 0
-            fitting.append(((distance + doubt, position), candidate))
-            if fit is Fit.YES and not focus:
+            fitting.append((distance + doubt, candidate))
+            if fit is Fit.YES and not focus and not self.exhaustive:
                 break
-        ranked = [Candidate(m, -float(rank)) for rank, (_, m) in enumerate(sorted(fitting))]
+        ranked = self.rank(pronoun, fitting)
         antecedent = ranked[0].mention if ranked else None
         return Answer(pronoun, antecedent, candidates=[*ranked, *rejected])
+
+    def rank(self, pronoun: Mention, fitting: list[tuple[int, Mention]]) -> list[Candidate]:
+        """`fitting` is in the order of the search, with each candidate's distance."""
+        nearest = sorted(fitting, key=lambda pair: pair[0])
+        return [Candidate(mention, -float(rank)) for rank, (_, mention) in enumerate(nearest)]
 
     def _search(
         self, pronoun: Mention, utterance: Utterance, history: Sequence[list[Mention]]
@@ -87,9 +95,8 @@ class SearchResolver(Resolver):
             binders_of(pronoun, utterance.mentions), self._order.within(pronoun, utterance)
         )
         pairs = (m for m in utterance.mentions if m.kind is Kind.PAIR)
-        stages = chain(
-            enumerate([chain(first, pairs), *history]), [(LOOK_BACK, utterance.mentions)]
-        )
+        near = enumerate([chain(first, pairs), *islice(history, self._reach)])
+        stages = chain(near, [(LOOK_BACK, utterance.mentions)])
         seen = {pronoun}
         for distance, mentions in stages:
             for mention in mentions:

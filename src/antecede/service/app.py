@@ -22,7 +22,8 @@ from antecede.jobs import choose_row, output_row, resolve_row
 from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER, RESOLVERS, Pipeline, load
 from antecede.resolution import SCHEMA
 from antecede.resolvers.constraints import Filter
-from antecede.service.schemas import ERRORS, ChooseRow, Name, ResolveRow, Rewriting, SizeLimit
+from antecede.service.limit import SizeLimit
+from antecede.service.schemas import ERRORS, ChooseRow, Name, ResolveRow, Rewriting
 
 _POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; "

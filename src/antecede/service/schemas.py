@@ -1,12 +1,10 @@
-"""What a request may hold, and how large it may be."""
+"""What a request may hold."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import Depends, Query
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
-from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from antecede.english.options import MAX_CANDIDATES
 from antecede.formats.rows import Row
@@ -63,26 +61,3 @@ class _Rewriting:
 
 
 Rewriting = Annotated[_Rewriting, Depends()]
-
-
-class SizeLimit:
-    """Stops reading a body once it is past the limit, whether or not it declared its length."""
-
-    def __init__(self, app: ASGIApp, limit: int) -> None:
-        self._app, self._limit = app, limit
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        size = 0
-
-        async def counted() -> Message:
-            nonlocal size
-            message = await receive()
-            size += len(message.get("body", b""))
-            if size > self._limit:
-                raise HTTPException(
-                    413,
-                    f"The limit is {self._limit:,} bytes. Split the text, or use `antecede batch`.",
-                )
-            return message
-
-        await self._app(scope, counted, send)

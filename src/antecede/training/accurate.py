@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from antecede.english.mentions import read_passages
 from antecede.english.options import pose
 from antecede.evaluation.choice_sets import ChoiceExample
 from antecede.models.encoder import Encoder
@@ -18,10 +17,13 @@ from antecede.resolvers.cloze import Cloze
 from antecede.resolvers.learned.accurate import (
     COMBINATION_PRIOR,
     GATE_FEATURES,
-    Dispute,
-    dispute_in,
+    cloze_of,
+    combination_features,
+    gate_features,
+    settle,
 )
 from antecede.resolvers.learned.decoder import Decision, Reals, logistic
+from antecede.resolvers.learned.dispute import Dispute, dispute_in
 from antecede.resolvers.learned.resolver import LearnedResolver
 from antecede.resolvers.reasoner import cloze_for, reason
 from antecede.training.corpus import Corpus
@@ -39,7 +41,7 @@ def sentence_lessons(examples: Sequence[ChoiceExample], parser: Parser) -> list[
     lessons = []
     for example in examples:
         question = pose(example.text, example.pronoun, example.candidates)
-        cloze = cloze_for(question, lambda text: read_passages(text, parser.parse(text)))
+        cloze = cloze_for(question, parser.read)
         lessons.append(Lesson(cloze, example.answer, example.twin))
     return lessons
 
@@ -77,7 +79,7 @@ def document_lessons(
 
     def visit(text: Scored, dispute: Dispute, right: list[bool]) -> None:
         if sum(right) == 1:
-            cloze = dispute.cloze(text.labelled.text)
+            cloze = cloze_of(dispute, text.labelled.text)
             lesson = Lesson(cloze, right.index(True), f"document-{len(found)}")
             found.append((dispute.contenders[lesson.answer].probability, lesson))
 
@@ -97,12 +99,12 @@ def fit_cascade(
     _disputes(
         held_out,
         base,
-        lambda _, d, right: errors.append((d.gate_features(), any(right) and not right[0])),
+        lambda _, d, right: errors.append((gate_features(d), any(right) and not right[0])),
     )
     gate = fit_logistic(errors, dict.fromkeys(GATE_FEATURES, 0.0), pull=1)
     doubts: list[float] = []
     pronouns = _disputes(
-        development, base, lambda _, d, __: doubts.append(logistic(gate, d.gate_features()))
+        development, base, lambda _, d, __: doubts.append(logistic(gate, gate_features(d)))
     )
     passed = sorted(doubts, reverse=True)[: round(_GATED_SHARE * pronouns)]
     threshold = round(min(passed, default=0.1), 4)
@@ -112,14 +114,14 @@ def fit_cascade(
         return reason(encoder, cloze)
 
     def reasoned(text: Scored, dispute: Dispute) -> Reals | None:
-        gated = logistic(gate, dispute.gate_features()) >= threshold
-        return scores(dispute.cloze(text.labelled.text)) if gated else None
+        gated = logistic(gate, gate_features(dispute)) >= threshold
+        return scores(cloze_of(dispute, text.labelled.text)) if gated else None
 
     cases: list[Case] = []
 
     def collect(text: Scored, dispute: Dispute, right: list[bool]) -> None:
         if any(right) and (said := reasoned(text, dispute)) is not None:
-            cases.append((dispute.combination_features(said), right))
+            cases.append((combination_features(dispute, said), right))
 
     logger.info("Fitting the blend, for pronouns with a doubt of %s or more", threshold)
     _disputes(held_out, base, collect)
@@ -128,7 +130,7 @@ def fit_cascade(
     def review(text: Scored, decision: Decision) -> None:
         dispute = dispute_in(decision) if text.is_known(decision) else None
         if dispute and (said := reasoned(text, dispute)) is not None:
-            dispute.settle(said, combination)
+            settle(dispute, said, combination)
 
     return {
         "gate": gate,

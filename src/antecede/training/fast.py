@@ -8,6 +8,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
+from antecede.atomic import replacing
 from antecede.mention import Kind
 from antecede.resolvers.learned.blocks import NOBODIES
 from antecede.resolvers.learned.decoder import Reals
@@ -84,9 +85,8 @@ def fit_fast(
         more = min(_ROUNDS_BETWEEN_CHECKPOINTS, wanted - first)
         booster = lightgbm.train(parameters, rows, more, init_model=booster)
         model = booster.model_to_string()
-        checkpoint.parent.mkdir(parents=True, exist_ok=True)
-        checkpoint.with_suffix(".partial").write_text(model, encoding="utf-8")
-        checkpoint.with_suffix(".partial").replace(checkpoint)
+        with replacing(checkpoint) as partial:
+            partial.write_text(model, encoding="utf-8")
         logger.info("Tree %d of %d", first + more, wanted)
     assert model is not None
     return model

@@ -2,18 +2,16 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from antecede.english.entities import Entities
-from antecede.english.mentions import read_passages
 from antecede.english.options import pose, with_stand_in
 from antecede.english.pronouns import Family, form_of
 from antecede.evaluation.choice_sets import ChoiceExample, GapExample
 from antecede.formats.annotated import Annotated
-from antecede.mention import Kind, Mention, Passage
+from antecede.mention import Kind, Mention, Passage, mentions_in
 from antecede.parsing import Parser
 from antecede.question import Option
 from antecede.resolvers.base import mention_for
@@ -40,11 +38,11 @@ class Labelled:
 
     @property
     def mentions(self) -> list[Mention]:
-        return [m for utterance in chain.from_iterable(self.passages) for m in utterance.mentions]
+        return list(mentions_in(self.passages))
 
 
 def _read(text: Text, parser: Parser) -> Labelled:
-    return Labelled(text, list(read_passages(text, parser.parse(text))))
+    return Labelled(text, list(parser.read(text)))
 
 
 def label_document(annotated: Annotated, parser: Parser) -> Labelled:
@@ -58,8 +56,12 @@ def label_document(annotated: Annotated, parser: Parser) -> Labelled:
     for name, spans in gold.chains.items():
         for span in spans:
             start, end = text.clean_offset(span.start), text.clean_offset(span.end)
+            first, last = map(text.clean_offset, span.core or (span.start, span.end))
             for i in range(*np.searchsorted(heads, [start, end])):
-                matches.append((-_likeness(mentions[i], start, end), i, start, end, str(name)))
+                likeness = _likeness(mentions[i], start, end)
+                # "the garden" is much like "a walk in the garden", but lacks its head.
+                if likeness > 0.8 or (mentions[i].start < last and first < mentions[i].end):
+                    matches.append((-likeness, i, start, end, str(name)))
     taken = set()
     for unlikeness, i, start, end, name in sorted(matches):
         mention = mentions[i]

@@ -11,6 +11,8 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
+from antecede.atomic import replacing
+
 logger = logging.getLogger("antecede")
 Share = TypeVar("Share")
 _SECONDS_BETWEEN_CHECKPOINTS = 120
@@ -65,9 +67,8 @@ def _save(
     for index, parameter in enumerate(parameters):
         for name, tensor in {"value": parameter.data, **optimiser.state[parameter]}.items():
             tensors[f"{index}.{name}"] = tensor.contiguous()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    save_file(tensors, path.with_suffix(".partial"))
-    path.with_suffix(".partial").replace(path)
+    with replacing(path) as partial:
+        save_file(tensors, partial)
 
 
 def _restore(path: Path, parameters: list[nn.Parameter], optimiser: torch.optim.Optimizer) -> int:

@@ -46,6 +46,12 @@ def winogrande_training(data: Path) -> list[ChoiceExample]:
     return list({row.text: row for path in paths for row in read_winogrande(path)}.values())
 
 
+def winogrande_debiased(data: Path) -> list[ChoiceExample]:
+    """Those that word association alone does not solve, as in the development set."""
+    hard = {row.text for row in read_winogrande(data / "winogrande" / "train_debiased.jsonl")}
+    return [row for row in winogrande_training(data) if row.text in hard]
+
+
 def winogrande_development(data: Path) -> list[ChoiceExample]:
     return read_winogrande(data / "winogrande" / "dev.jsonl")
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from antecede.errors import InputError, UsageError
+from antecede.evaluation.choice_sets import ChoiceExample, read_dpr
 from antecede.formats.rows import files_under
 from antecede.models.checkpoint import ROBERTA_BASE, ROBERTA_LARGE, Floats
 from antecede.models.encoder import Architecture, Encoder
@@ -16,15 +17,16 @@ from antecede.models.folder import MANIFEST, SHIPPED, ModelFolder, read_tensors,
 from antecede.parsing import Parser
 from antecede.resolvers.learned.accurate import REASONER_FILE
 from antecede.resolvers.learned.fast import RANKER_FILE, TreeScorer
-from antecede.resolvers.learned.loading import open_learned
 from antecede.resolvers.learned.standard import ENCODER_FILE, SCORER_FILE, EncoderScorer
+from antecede.resolvers.loading import open_learned
 from antecede.training import public_data
 from antecede.training.corpus import Corpus, own_corpus, public_corpus
 from antecede.training.decoding import fit_decoder
+from antecede.training.rankers import Knowledge, train_baseline_ranker, train_knowledge
 
 STANDARD = Architecture(ROBERTA_BASE, layers=10, frozen=5, tap=7)
 REASONER = Architecture(ROBERTA_LARGE, layers=24, frozen=10)
-_EPOCHS, _TREES, _MORE_TREES = 3, 240, 60
+_TREES, _MORE_TREES = 240, 60
 _DOCUMENT_LESSONS, _REPLAYED, _BLANKS_FOR_CALIBRATION = 480, 160, 300
 
 
@@ -39,6 +41,8 @@ class Run:
     start: ModelFolder | None = None
     base: Path = SHIPPED / "standard"
     parser: str | None = None
+    epochs: int = 3
+    knowledge: Knowledge = field(default_factory=Knowledge)
     threads: int = field(default=1, compare=False)
 
     @property
@@ -49,6 +53,11 @@ class Run:
         if self.data is not None:
             return public_corpus(self.data, parser, hard_epochs=hard_epochs)
         return own_corpus(self.files, self.development, parser)
+
+    def choices(self) -> list[ChoiceExample]:
+        """All of DPR's training file, as in the paper, or the user's files of that format."""
+        paths = [self.data / "dpr" / "train.c.txt"] if self.data else self.files
+        return [example for path in paths for example in read_dpr(path)]
 
     def tensors(self, file: str) -> dict[str, Floats]:
         return read_tensors(self.start.path / file) if self.start else {}
@@ -65,9 +74,9 @@ def train(kind: str, run: Run) -> None:
         raise UsageError(f"{run.output} holds a finished model. Choose another --output.")
     _claim_checkpoints(kind, run)
     try:
-        settings = {"fast": _fast, "standard": _standard, "accurate": _accurate}[kind](run)
+        settings = _RECIPES[kind](run)
     except FileNotFoundError as error:
-        raise InputError(f"{error.filename}: there is no such file. Check --data.") from None
+        raise InputError(f"{error.filename}: there is no such file. Check its folder.") from None
     ModelFolder(run.output, {"kind": kind, **settings}).save()
     shutil.rmtree(run.checkpoints)
 
@@ -78,7 +87,7 @@ def _claim_checkpoints(kind: str, run: Run) -> None:
     contents = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
     folders = [path and str(path.resolve()) for path in (run.data, run.start and run.start.path)]
     inputs, record = (
-        json.dumps([kind, folders, run.parser, contents]),
+        json.dumps([kind, folders, run.parser, run.epochs, contents]),
         run.checkpoints / "inputs.json",
     )
     if (
@@ -113,11 +122,11 @@ def _standard(run: Run) -> dict[str, Any]:
     from antecede.training.standard import fit_standard
 
     corpus, architecture = (
-        run.corpus(Parser(run.parser, entities=False), _EPOCHS),
+        run.corpus(Parser(run.parser, entities=False), run.epochs),
         run.architecture(STANDARD),
     )
     encoder, scorer = fit_standard(
-        [corpus.training + hard for hard in corpus.hard or [[]] * _EPOCHS],
+        [corpus.training + hard for hard in corpus.hard or [[]] * run.epochs],
         architecture,
         encoder_start=run.tensors(ENCODER_FILE),
         scorer_start=run.tensors(SCORER_FILE),
@@ -148,14 +157,18 @@ def _accurate(run: Run) -> dict[str, Any]:
     tensors, replayed = run.tensors(REASONER_FILE), []
     if run.data is not None:
         dpr = accurate.sentence_lessons(public_data.dpr_training(run.data), parser)
-        others = public_data.winogrande_training(run.data) + public_data.winobias_training(run.data)
-        rest = shuffle_twins(accurate.sentence_lessons(others, parser), 0)
+        winobias = accurate.sentence_lessons(public_data.winobias_training(run.data), parser)
+        winogrande = accurate.sentence_lessons(public_data.winogrande_training(run.data), parser)
+        rest = shuffle_twins(winogrande + winobias, 0)
         halves = rest[: len(rest) // 2], rest[len(rest) // 2 :]
         lessons = shuffle_twins(halves[0] + dpr, 1) + shuffle_twins(halves[1] + dpr, 2)
         tensors = teach("sentences", lessons, 4e-4, tensors)
         replayed = shuffle_twins(dpr, 3)[:_REPLAYED] + rest[:_REPLAYED]
     doubtful = accurate.document_lessons(corpus.training, base, _DOCUMENT_LESSONS, run.threads)
     tensors = teach("documents", shuffle_twins(doubtful + replayed, 4), 1.5e-4, tensors)
+    if run.data is not None:
+        hard = accurate.sentence_lessons(public_data.winogrande_debiased(run.data), parser)
+        tensors = teach("debiased", shuffle_twins(hard + dpr + winobias, 5), 6e-4, tensors)
     write_tensors(run.output / REASONER_FILE, tensors)
     encoder = Encoder(architecture, run.output / REASONER_FILE, run.threads)
     if run.data is not None:
@@ -172,3 +185,22 @@ def _accurate(run: Run) -> dict[str, Any]:
     shutil.copytree(run.base, run.output / "standard", dirs_exist_ok=True)
     cascade = accurate.fit_cascade(base, encoder, corpus, run.threads)
     return {"encoder": asdict(architecture), "choice_sharpness": sharpness, **cascade}
+
+
+def _knowledge(run: Run) -> dict[str, Any]:
+    start, parser = run.start or ModelFolder.open(SHIPPED / "knowledge"), Parser(run.parser)
+    return train_knowledge(run.choices(), run.knowledge, start, run.output, parser, run.threads)
+
+
+def _baseline_ranker(run: Run) -> dict[str, Any]:
+    train_baseline_ranker(run.choices(), run.output, Parser(run.parser))
+    return {}
+
+
+_RECIPES = {
+    "fast": _fast,
+    "standard": _standard,
+    "accurate": _accurate,
+    "knowledge": _knowledge,
+    "baseline-ranker": _baseline_ranker,
+}

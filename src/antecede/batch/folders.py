@@ -1,0 +1,116 @@
+"""The files that a job reads, and the folder that it writes."""
+
+import hashlib
+import json
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from filelock import FileLock, Timeout
+
+from antecede.atomic import replacing
+from antecede.errors import InputError, UsageError
+from antecede.formats.files import ending_of
+from antecede.formats.rows import FORMATS, ReadOptions, json_line
+
+logger = logging.getLogger("antecede")
+ERRORS, STATE = "errors.jsonl", ".antecede"
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """An input file, and its name within the corpus."""
+
+    path: Path
+    name: str
+
+    def key(self) -> str:
+        """A name for this file as it is now. Work on an earlier state of it is not reused."""
+        status = self.path.stat() if self.path.exists() else None
+        state = (self.name, status and (status.st_size, status.st_mtime_ns))
+        return hashlib.sha256(repr(state).encode()).hexdigest()[:24]
+
+
+def find_sources(inputs: Sequence[Path], output: Path, options: ReadOptions) -> list[Source]:
+    sources, passed_over, inside = [], [], output.resolve()
+    for given in inputs:
+        if not given.exists():
+            raise InputError(f"{given}: there is no such file or folder. Check the path.")
+        if given.resolve().is_relative_to(inside):
+            raise UsageError(f"{given} lies within the output folder. Choose another output.")
+        if not given.is_dir():
+            sources.append(Source(given, given.name))
+            continue
+        prefix = Path(given.resolve().name if len(inputs) > 1 else "")
+        for path in sorted(given.rglob("*")):
+            name = path.relative_to(given)
+            if path.resolve().is_relative_to(inside) or (path.is_dir() and not path.is_symlink()):
+                continue
+            known = options.format or ending_of(path) in ("", *FORMATS)
+            if known and path.is_file() and not any(part.startswith(".") for part in name.parts):
+                sources.append(Source(path, (prefix / name).as_posix()))
+            else:
+                passed_over.append(path)
+    if passed_over:
+        logger.warning(
+            "Passing over %d hidden files, linked folders or files of unknown formats, such as "
+            "%s. To read one, name it, or pass --input-format.",
+            *(len(passed_over), passed_over[0]),
+        )
+    if not sources:
+        raise InputError("There are no files to read. Check the input's path.")
+    refuse_namesakes(sources, lambda source: source.name)
+    return sources
+
+
+def refuse_namesakes(sources: Iterable[Source], name: Callable[[Source], str]) -> None:
+    names: dict[str, Source] = {}
+    for source in sources:
+        if (other := names.setdefault(name(source), source)) is not source:
+            raise UsageError(f"{other.path} and {source.path} would have one output. Rename one.")
+
+
+@contextmanager
+def written_whole(path: Path, scratch: Path) -> Iterator[BinaryIO]:
+    """Write a file that appears whole or not at all. `scratch` is a folder on the same disk."""
+    with replacing(path, scratch / "partial") as partial, partial.open("wb") as stream:
+        yield stream
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+@contextmanager
+def claimed(
+    output: Path, command: str, manifest: dict[str, Any], names: Sequence[str]
+) -> Iterator[Path]:
+    """Hold the folder for this run, unless it has results that were made in another way.
+
+    `names` are the files that the run will write. Gives the folder for its work in progress.
+    """
+    state = output / STATE
+    record = state / f"{command}.json"
+    if not record.exists():
+        for name in names:
+            if (output / name).exists():
+                raise UsageError(f"{output / name} is not from `{command}`. Choose another output.")
+    state.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(state / "lock", timeout=0):
+            started = any((output / name).exists() for name in names) or any(state.glob("*/*/*"))
+            started = started or (state / "done").exists()
+            earlier = json.loads(record.read_bytes()) if started and record.exists() else manifest
+            for key, value in manifest.items():
+                if earlier.get(key) != value:
+                    raise UsageError(
+                        f"{output} has results made with {key} {earlier.get(key)!r}, not "
+                        f"{value!r}. Repeat those options, or choose another output."
+                    )
+            with written_whole(record, state) as stream:
+                stream.write(json_line(manifest).encode())
+            yield state
+    except Timeout:
+        raise UsageError(f"Another {command} is writing to {output}. Wait for it to end.") from None

@@ -1,0 +1,1 @@
+"""From a corpus of plain text to the count tables that `knowledge` consults."""

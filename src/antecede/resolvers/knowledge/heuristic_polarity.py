@@ -1,0 +1,37 @@
+"""Heuristic polarity (section 4.4): a lexicon's value, reversed by negation and by "less"."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from antecede.document import Token
+from antecede.english.events import Event
+from antecede.english.stems import lemma_of
+from antecede.resolvers.knowledge.analysis import Evidence, Schema
+from antecede.resolvers.knowledge.ranks import rank_features
+from antecede.resolvers.knowledge.sources import Sources
+from antecede.resolvers.knowledge.tone import sentiment_features, tone_of
+
+_CLASSES = {"JJ": "adj", "NN": "noun", "VB": "verb", "RB": "adverb"}
+
+
+def _prior(lexicon: Mapping[str, int], token: Token) -> int:
+    forms, kind = (lemma_of(token.lower, token.tag), token.lower), _CLASSES.get(token.tag[:2])
+    keys = (key for form in forms for key in (f"{form}/{kind}", form))
+    return next((lexicon[key] for key in keys if key in lexicon), 0)
+
+
+def _polarity(lexicon: Mapping[str, int], event: Event) -> int:
+    """Where the anchor is neutral, as in "has a problem" or "sings well", the next word counts."""
+    others = [p.head for p in event.parts if p.label not in ("S", "SBAR", "PP")]
+    anchors = [event.word, *(token for token in others if token.position > event.verb.position)]
+    prior = next((value for token in anchors if (value := _prior(lexicon, token))), 0)
+    return prior * (-1 if event.negated else 1) * (-1 if event.comparison == "less" else 1)
+
+
+def heuristic_polarity(schema: Schema, sources: Sources) -> Evidence:
+    lexicon = sources.lexicons.polarity
+    values = {
+        stem: _prior(lexicon, t) for t in schema.after for stem in sentiment_features([t.lower])
+    }
+    tone = max(-1, min(1, tone_of((token.lower for token in schema.after), values)))
+    return rank_features(schema, partial(_polarity, lexicon), tone, "HPOL")

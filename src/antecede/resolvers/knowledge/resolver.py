@@ -1,0 +1,92 @@
+"""`knowledge`: the ranker on given candidates, and over `fast`'s best two in open text."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from antecede.english.agreement import agreement
+from antecede.english.pronouns import Family, form_of
+from antecede.mention import Fit, Traits
+from antecede.question import Answer, Question, Verdict
+from antecede.resolvers.base import Read, Reading, Resolver, locate
+from antecede.resolvers.knowledge.analysis import Participant, Schema, analyse
+from antecede.resolvers.knowledge.counts import Query
+from antecede.resolvers.knowledge.ranker import Ranker
+from antecede.resolvers.learned.decoder import Decision, softmax
+from antecede.resolvers.learned.dispute import dispute_in
+from antecede.resolvers.learned.resolver import LearnedResolver
+
+#: What a clash in number, gender or animacy costs, as against the ranker's margin of 1.
+CLASH = 5.0
+
+
+def schemas_of(question: Question, read: Read) -> Iterator[tuple[int, int, Schema]]:
+    """Each pair of options, by their indices. The caller's order of them makes no difference."""
+    pronoun, mentions = locate(question, read)
+    if pronoun is None:
+        return
+    options = question.options
+    order = sorted(range(len(options)), key=lambda i: (options[i].place or (), options[i].words))
+    candidates = [
+        Participant.of(mention) if mention else Participant.unparsed(option.words)
+        for option, mention in zip(options, mentions, strict=True)
+    ]
+    own = Participant.of(pronoun)
+    for i, j in combinations(order, 2):
+        yield i, j, analyse(own, candidates[i], candidates[j])
+
+
+def clash_lead(schema: Schema) -> float:
+    """The paper's sentences need no test of agreement, but users' do."""
+    assert schema.pronoun.mention is not None
+    family = form_of(schema.pronoun.mention.head).family
+    one, other = (_clashes(family, candidate.traits) for candidate in schema.candidates)
+    return CLASH * (other - one)
+
+
+def _clashes(family: Family, traits: Traits) -> bool:
+    """Only the plainest clashes count: a firm may be "they", and a dog "it"."""
+    if family is Family.THEY:
+        return agreement(family, traits)[0] is Fit.NO and bool(traits.gender)
+    fit, reason = agreement(family, traits)
+    return fit is Fit.NO and (reason != "animacy" or family is not Family.IT or bool(traits.gender))
+
+
+class KnowledgeResolver(Resolver):
+    def __init__(self, ranker: Ranker, sharpness: float, base: LearnedResolver) -> None:
+        self.ranker, self._sharpness, self._base = ranker, sharpness, base
+
+    def prepare(self) -> None:
+        self.ranker.sources.phrases.count(Query(), ["it"])  # A language model is fetched now.
+
+    def resolve(self, reading: Reading) -> Iterator[Answer]:
+        return self._base.decode(reading, self._base.scorer.score(reading), self._review)
+
+    def _review(self, decision: Decision) -> None:
+        """Only a sentence like the paper's is reranked: two nouns, a connective, the pronoun."""
+        dispute, decision.notes["decided by"] = dispute_in(decision, rivals=2), "fast"
+        if dispute is None or not dispute.local:
+            return
+        pronoun, nouns = dispute.pronoun, sorted(dispute.nouns, key=lambda noun: noun.head.start)
+        schema = analyse(*map(Participant.of, (pronoun, *nouns)))
+        apart = all(n.end <= pronoun.start and n.clause is not pronoun.clause for n in nouns)
+        if apart and schema.connective:
+            lead, notes = self.ranker.weigh(schema)
+            leads = [self._sharpness * lead * (noun is nouns[0]) for noun in dispute.nouns]
+            dispute.share_out(dispute.log_probabilities() + leads)
+            decision.notes.update({"decided by": "fast and the ranker", **notes})
+
+    def choose(self, question: Question, read: Read) -> Verdict:
+        """With more than two candidates, each gets its mean lead over the others."""
+        scores = np.zeros(len(question.options))
+        notes: dict[frozenset[int], dict[str, str]] = {}
+        for i, j, schema in schemas_of(question, read):
+            lead, said = self.ranker.weigh(schema)
+            if clash := clash_lead(schema):
+                said["agreement"] = f"{schema.candidates[clash > 0].words} does not agree"
+            scores[[i, j]] += np.array([1, -1]) * (lead + clash) / len(scores)
+            notes[frozenset((i, j))] = said
+        best: Sequence[int] = np.argsort(-scores, kind="stable")[:2].tolist()
+        shares = softmax(self._sharpness * scores).tolist()
+        return Verdict(shares, calibrated=True, notes=notes.get(frozenset(best), {}))
