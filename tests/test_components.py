@@ -97,7 +97,10 @@ def test_the_four_rules_for_counts(sources):
         ("phrase", "heavy", {"axe": 6, "log": 5}),
     )
     split = schema(SPLIT, "it", "the axe", "the log")
-    assert features("phrase counts", split, counts) == [{"G3": 1}, {"G2": 1, "G4": 1}]
+    assert features("phrase counts", split, counts, "G1", "G2", "G3", "G4") == [
+        {"G3": 1},
+        {"G2": 1, "G4": 1},
+    ]
 
 
 def test_greater_by_a_fifth():
@@ -201,3 +204,16 @@ def test_lexical_features_of_both_kinds(sources):
     assert not {"word=painter", "pair=ladder poor"} & set(first)
     assert {"own verb=farmer borrow", "pronoun's adjective=farmer poor"} <= set(second)
     assert "word=poor" not in second
+
+
+def test_settled_sentences_lean_a_slot_to_a_role(sources):
+    counts = sources(("role", "||s", {"s": 50, "o": 50}), ("role", "fine||cheat-s", {"o": 9}))
+    first, second = features("connective relations", schema(FINED, "he", "Hugo", "Paul"), counts)
+    assert first["CBR3"] < 0 and "CBR2" not in first and not second
+
+
+def test_vectors_decide_where_no_pair_was_counted(sources):
+    vectors = {"cheat-s": [50, 0], "fine-o": [25, 0], "fine-s": [0, 50]}
+    tables = sources(*(("chain vector", slot, {"": row}) for slot, row in vectors.items()))
+    fined = schema(FINED, "he", "Hugo", "Paul")
+    assert features("narrative chains", fined, tables) == [{}, {"NC3": 2}]

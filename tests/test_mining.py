@@ -12,6 +12,7 @@ from antecede.english.stems import stem_phrase
 from antecede.mining.chains import induce_chains
 from antecede.mining.phrases import phrase_keys
 from antecede.mining.syntax import syntax_keys
+from antecede.mining.vectors import factorise
 from antecede.resolvers.knowledge.tables import Tables
 
 STORY = "The uncle fined Susan because she had cheated. The knife was very sharp.\n\n"
@@ -77,6 +78,13 @@ def test_a_chain_gathers_the_slots_that_go_together():
         frozenset({"arrest-o", "steal-s", "jail-o"}),
         frozenset({"bake-s", "eat-s"}),
     }
+
+
+def test_slots_with_the_same_nouns_get_the_same_vector():
+    table = {f"v{i}-s": {"": 30, f"n{i // 2}": 20, f"m{i // 4}": 10} for i in range(120)}
+    slots, _ = factorise(table)
+    assert slots["v0-s"] @ slots["v1-s"] == pytest.approx(1)
+    assert abs(slots["v0-s"] @ slots["v100-s"]) < 0.9
 
 
 def test_each_table_counts_each_document_once_however_often_it_is_run(mine, corpus, tmp_path):

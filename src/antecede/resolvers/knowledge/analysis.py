@@ -48,7 +48,9 @@ class Participant:
     def unparsed(cls, words: str) -> "Participant":
         head = words.split()[-1].lower()
         named = words.split()[-1] != head
-        return cls(words, head, head, Traits() if named else noun_traits(head, head, "NN"), named)
+        # With no context to make "the moon" a "she", its usual traits are taken as sure.
+        traits = Traits() if named else noun_traits(head, head, "NN")._replace(sure=True)
+        return cls(words, head, head, traits, named)
 
 
 @dataclass(frozen=True, slots=True)

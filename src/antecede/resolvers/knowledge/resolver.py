@@ -7,7 +7,7 @@ import numpy as np
 
 from antecede.english.agreement import agreement
 from antecede.english.pronouns import Family, form_of
-from antecede.mention import Fit, Traits
+from antecede.mention import Fit, Kind, Traits
 from antecede.question import Answer, Question, Verdict
 from antecede.resolvers.base import Read, Reading, Resolver, locate
 from antecede.resolvers.knowledge.analysis import Participant, Schema, analyse
@@ -35,6 +35,8 @@ def schemas_of(question: Question, read: Read) -> Iterator[tuple[int, int, Schem
     own = Participant.of(pronoun)
     for i, j in combinations(order, 2):
         yield i, j, analyse(own, candidates[i], candidates[j])
+        if options[i].place is None and options[j].place is None:  # Neither comes first.
+            yield j, i, analyse(own, candidates[j], candidates[i])
 
 
 def clash_lead(schema: Schema) -> float:
@@ -66,7 +68,7 @@ class KnowledgeResolver(Resolver):
     def _review(self, decision: Decision) -> None:
         """Only a sentence like the paper's is reranked: two nouns, a connective, the pronoun."""
         dispute, decision.notes["decided by"] = dispute_in(decision, rivals=2), "fast"
-        if dispute is None or not dispute.local:
+        if dispute is None or not dispute.local or any(n.kind is Kind.PAIR for n in dispute.nouns):
             return
         pronoun, nouns = dispute.pronoun, sorted(dispute.nouns, key=lambda noun: noun.head.start)
         schema = analyse(*map(Participant.of, (pronoun, *nouns)))
