@@ -6,7 +6,11 @@ import sys
 import time
 
 # spaCy imports PyTorch where it is installed. Users do not have it, so hide it.
-_MAIN = "import sys; sys.modules['torch'] = None; from antecede.cli.app import main; main()"
+_MAIN = (
+    "import sys; sys.modules['torch'] = None; import spacy; "
+    "del sys.modules['torch']; "  # SciPy takes any entry there for the real module.
+    "from antecede.cli.app import main; main()"
+)
 
 
 def run_command(*arguments: object) -> tuple[float, int]:

@@ -8,7 +8,7 @@ from antecede.english.bare_nouns import bare_noun_mark
 from antecede.english.binding import NOT_LOCAL, binding
 from antecede.english.entities import traits_so_far
 from antecede.english.expletives import TIME_UNITS
-from antecede.english.karttunen import SHORT_TERM, is_in_scope
+from antecede.english.karttunen import SHORT_TERM, is_in_scope, is_quantifier_noun
 from antecede.english.pronouns import Case, Family, form_of
 from antecede.mention import Animacy, Entity, Fit, Kind, Mention, Role
 
@@ -95,5 +95,6 @@ def _doubt_about(pronoun: Mention, candidate: Mention) -> str:
         return ""
     if candidate.head.lemma in TIME_UNITS:  # "He waited a moment, and then took it."
         return "a stretch of time"
-    # "Some have none, and they ..."
-    return "number" if candidate.traits.plural is None else ""
+    # "Some have none, and they ..." But "busloads of" is the filter's to judge.
+    vague = candidate.traits.plural is None and not is_quantifier_noun(candidate)
+    return "number" if vague else ""
