@@ -42,18 +42,28 @@ _OF_THINGS = words(
     "too enough only first last nothing something way place"
 )
 _INTRANSITIVE = words("go be say tell know leave stay wait come work live travel sleep talk start")
+_AFFECTING = words(
+    "occur strike break rest behove behoove suffice please pain grieve surprise amuse sadden "
+    "annoy frighten shock delight bother trouble worry amaze"
+)
+_IN_DOUBT = words("clear unclear known unknown certain uncertain doubtful sure")
+_FACTS = words(
+    "pity shame wonder coincidence accident surprise secret requirement misconception myth fact "
+    "misunderstanding miracle truism me us him her them you"
+)
+_SUPPOSED = words("better nice great okay ok best fine good helpful")
 _QUESTION_WORDS = words("whether how why what who where which")
 
 
 def expletive_kind(tokens: Sequence[Token], position: int) -> str:
     """Name the construction if the "it" at this position is expletive, and otherwise give ""."""
     before = [t for t in tokens[max(0, position - 2) : position] if t.lower not in ("n't", "not")]
-    after = list(tokens[position + 1 : position + 24])
+    after = _with_conjunctions(tokens[position + 1 : position + 40])
     previous = before[-1] if before else None
     if previous and previous.lemma in _JUDGING and _is_object_extraposition(after):
         return "extraposition"
-    if previous and previous.lower == "take" and _opens_clause(after):
-        return "idiom"  # "I take it you agree."
+    if previous and _is_object_idiom(previous, after):
+        return "idiom"
     if previous and _is_fronted_extraposition(tokens[max(0, position - 3) : position], after):
         return "extraposition"
     if previous and previous.lemma == "be" and not _finite_verb_follows(after):
@@ -70,8 +80,19 @@ def expletive_kind(tokens: Sequence[Token], position: int) -> str:
         return kind
     if verb.lemma == "come" and previous and previous.lower == "when" and rest:
         return "idiom" if rest[0].lower == "to" else ""
+    if verb.tag == "VBN" and verb.lemma in _JUDGING and (kind := _after_copula(rest)):
+        return kind  # "It is thought rude to stare."
     if verb.tag == "VBN" and verb.lemma in _REPORTED:  # "It is said that ..."
-        return "extraposition" if _opens_clause(rest) or _has_marker(rest[:5]) else ""
+        aside = bool(previous and unbroken and previous.text == unbroken[0].text == ",")
+        agreed = verb.lemma in ("decide", "agree", "resolve") and _infinitive(rest[:2]) == 0
+        clause = _opens_clause(rest) or _has_marker(rest[:5]) or _awaits_that(unbroken)
+        return "extraposition" if clause or aside or agreed else ""
+    passive = verb.tag == "VBN" and any(t.lemma == "be" for t in after[: -len(unbroken) or None])
+    hosts = passive or verb.lemma in _WITH_CLAUSE | _AFFECTING | {"come", "chance"}
+    if hosts and _awaits_that(unbroken):  # "It is written that ..." "It came to light that ..."
+        return "extraposition"
+    if verb.lemma in _AFFECTING and not passive and _infinitive(rest[:7]):
+        return "extraposition"  # "It pains me to say so."
     if verb.tag == "VBG" and rest and (rest[0].lower, rest[0].tag) == ("that", "IN"):
         return "" if verb.lemma in _REPORTED else "extraposition"  # "It is worrying that ..."
     if verb.lemma in _WITH_CLAUSE and (_opens_clause(rest) or _has_marker(rest[:4])):
@@ -79,8 +100,52 @@ def expletive_kind(tokens: Sequence[Token], position: int) -> str:
     if verb.lemma in ("take", "cost", "make", "help", "hurt", "pay", "do"):
         # "It took an hour to get there." "It makes sense to wait."
         sense = verb.lemma != "make" or any(t.lower == "sense" for t in rest[:3])
-        return "extraposition" if sense and _infinitive(rest[:16]) is not None else ""
-    return _after_copula(rest) if verb.lemma in _LINKING else ""
+        words_after = _until_verb(unbroken) if verb.lemma in ("take", "cost") else rest
+        return "extraposition" if sense and _infinitive(words_after[:16]) is not None else ""
+    if verb.lemma not in _LINKING:
+        return ""
+    if previous and previous.tag.startswith("VB") and rest and rest[0].lower == "that":
+        return ""  # "What marks it is that it floats."
+    return _after_copula(rest) or ("extraposition" if _awaits_that(unbroken) else "")
+
+
+def _with_conjunctions(tokens: Sequence[Token]) -> list[Token]:
+    """Retag "that" before a subject: the tagger often takes it for a pronoun or a determiner."""
+    mended = list(tokens)
+    for i, (token, following) in enumerate(pairwise(tokens)):
+        if token.lower == "that" and following.tag.startswith(("PRP", "DT", "EX", "NNP")):
+            described = token.tag == "WDT" and i and tokens[i - 1].lower not in _FACTS
+            mended[i] = token if described else token._replace(tag="IN")
+    return mended
+
+
+def _until_verb(tokens: list[Token]) -> list[Token]:
+    """Up to the next finite verb or full stop, commas or not."""
+    ends = (i for i, t in enumerate(tokens) if t.tag in FINITE_TAGS or t.text in ";.!?:")
+    return tokens[: next(ends, len(tokens))]
+
+
+def _awaits_that(unbroken: list[Token]) -> bool:
+    """Whether a "that" clause is the next clause, however far off, and is no result clause."""
+    words_after = _until_verb(unbroken)
+    for i, token in enumerate(words_after):
+        if token.lower in ("so", "such", "same", "fact"):
+            return False
+        if token.tag in ("VB", "VBG") or (token.tag == "CC" and words_after[i - 1].text == ","):
+            return False
+        if token.lower == "that" and token.tag == "IN":
+            return not i or words_after[i - 1].lower not in ("in", "except", "now", "given")
+    return False
+
+
+def _is_object_idiom(verb: Token, after: list[Token]) -> bool:
+    """As in "I take it you agree", "took it on herself to ring" and "owe it to you to try"."""
+    if verb.lemma not in ("take", "owe") or not after:
+        return False
+    if verb.lower == "take" and _opens_clause(after):
+        return True
+    onus = after[0].lower in (("on", "upon") if verb.lemma == "take" else ("to",))
+    return onus and _infinitive(after[2:5]) is not None
 
 
 def _is_fronted_extraposition(before: Sequence[Token], after: list[Token]) -> bool:
@@ -98,6 +163,8 @@ def _is_fronted_extraposition(before: Sequence[Token], after: list[Token]) -> bo
 def _is_set_phrase(verb: Token, rest: list[Token], unbroken: list[Token]) -> bool:
     """`unbroken` runs on past commas."""
     lowers, later = [t.lower for t in rest], [t.lower for t in unbroken if t.tag == "IN"]
+    if verb.lemma == "turn" and lowers[:1] == ["out"]:  # "As it turned out, ..."
+        return [token.text for token in unbroken[1:2]] == [","]
     if verb.lemma in ("seem", "appear"):  # "It seems to me he left." "That is so, it seems."
         return not rest or (lowers[0] == "to" and len(rest) > 1 and rest[1].tag == "PRP")
     if verb.lemma == "follow":
@@ -108,8 +175,11 @@ def _is_set_phrase(verb: Token, rest: list[Token], unbroken: list[Token]) -> boo
         return lowers[:1] in (["if"], ["whether"], ["when"])
     if verb.lemma == "give":  # "It gives me great pleasure to ..."
         return bool({"pleasure", "joy", "pain"} & set(lowers[:4])) and "to" in lowers[:6]
-    if verb.lemma == "be" and lowers[:1] in (["until"], ["as"], ["when"], ["because"], ["after"]):
+    focus = next((word for word in lowers if word not in ("only", "just", "not")), "")
+    if verb.lemma == "be" and focus in ("until", "as", "when", "because", "after"):
         return "that" in later  # "It was not until May, in the end, that ..."
+    if verb.lemma == "be" and lowers[:2] == ["enough", "to"]:  # "It is not enough to try."
+        return True
     return lowers[:3] == ["to", "reason", "that"] or lowers[:3] == ["without", "saying", "that"]
 
 
@@ -205,9 +275,12 @@ def _after_copula(rest: list[Token]) -> str:
     adjective = first.tag.startswith("JJ")
     if lowers[:3] == ["by", "no", "means"]:
         return _after_copula(rest[3:])
-    infinitive = _infinitive(rest[: 14 if "for" in lowers[:7] else 9])
-    if infinitive is not None and not any(t.tag.startswith("VB") for t in rest[:infinitive]):
-        if infinitive == 0 or _OF_THINGS.intersection(lowers[:infinitive]):
+    agent = lowers.index("for") if "for" in lowers[:7] else None  # "rare for a child to ..."
+    infinitive = _infinitive(rest[: 9 if agent is None else 16])
+    if infinitive is not None and not any(
+        t.tag.startswith("VB") for t in rest[:infinitive][:agent]
+    ):
+        if infinitive == 0 or _OF_THINGS.intersection(lowers[:infinitive][:agent]):
             return ""
         # "It is hard to read" lacks an object, and "it" is that object.
         stranded = rest[-1].tag in ("IN", "TO") and len(rest) < infinitive + 6
@@ -220,7 +293,7 @@ def _after_copula(rest: list[Token]) -> str:
         clause = gerund or _has_marker(following[:3]) or _opens_clause(following)
         if following and following[0].lower in ("for", "to"):  # "It is clear to us all that ..."
             clause = any(t.lower == "that" and t.tag == "IN" for t in following[:8])
-        supposed = "if" in lowers[:4] and first.lower in ("better", "nice", "great", "okay", "best")
+        supposed = "if" in lowers[:4] and first.lower in _SUPPOSED | _IN_DOUBT
         return "extraposition" if (clause and "so" not in lowers[:2]) or supposed else ""
     return _cleft(rest, first)
 
@@ -232,7 +305,7 @@ def _cleft(rest: list[Token], first: Token) -> str:
             described = first.lower in ("a", "an", "something", "one")
             if described and token.tag == "IN" and i <= 3:  # "It is a pity that ..."
                 return "extraposition"
-            ranked = {"first", "last", "only", "same", "all"} & {t.lower for t in rest[:i]}
+            ranked = {"first", "last", "only", "same", "all"} & {t.lower for t in rest[1:i]}
             return "" if described or ranked or token.lower == "which" else "cleft"
         if token.tag.startswith("VB") and first.tag != "IN":
             break
@@ -243,7 +316,9 @@ def _is_object_extraposition(after: list[Token]) -> bool:
     """As in "rain made it hard to drive"."""
     rest = _until_stop(after)
     content = [t for t in rest if not t.tag.startswith("RB")]
-    if not content or not (content[0].tag.startswith("JJ") or content[0].lower in ("a", "an")):
+    if not content or not (
+        content[0].tag.startswith(("JJ", "PRP$")) or content[0].lower in ("a", "an", "time")
+    ):
         return False
     whose = len(content) > 1 and content[1].lower == "for"  # "illegal for artists, ..."
     return whose or _infinitive(rest[:9]) is not None or _has_marker(rest[:4])
