@@ -58,3 +58,9 @@ def cluster(tmp_path_factory):
         for process in processes:
             process.kill()
             process.wait()
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANTECEDE_CACHE", str(tmp_path))
+    return tmp_path

@@ -2,6 +2,7 @@ import io
 import json
 
 import pytest
+from commands import LRC
 from corpus import conllu
 from trees import clause
 from udapi.core.document import Document
@@ -11,7 +12,6 @@ from antecede.formats.brackets import read_brackets
 from antecede.formats.conll2012 import read_conll2012
 from antecede.formats.conllu import read_conllu
 
-LRC = ("--resolver", "lrc")
 TEXT = 'Priya phoned Callum (her "boss"). They argued.\n\nHis aunt didn\'t come, and she slept.'
 CONLL2012 = """\
 #begin document (tale); part 000
@@ -107,9 +107,8 @@ def test_round_trip(command, load, tmp_path, format, reader):
         [span.text for span in chain] for chain in load("lrc").resolve(TEXT).chains
     )
     (tmp_path / "a").write_text(written)
-    again = command("resolve", tmp_path / "a", "--input-format", format, "--format", format, *LRC)[
-        1
-    ]
+    formats = ("--input-format", format, "--format", format)
+    again = command("resolve", tmp_path / "a", *formats, *LRC)[1]
     assert [line.split("\t")[:-1] for line in again.splitlines()] == [
         line.split("\t")[:-1] for line in written.splitlines()
     ]

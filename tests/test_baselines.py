@@ -1,4 +1,4 @@
-from trees import clause, mentions, referents, resolve
+from trees import clause, mentions, noun, referents, resolve
 
 from antecede.resolvers.mention_features import mention_features
 
@@ -9,16 +9,13 @@ def chains(brackets):
     return [[span.text for span in chain] for chain in resolve(brackets, "sieve").chains]
 
 
-def thing(*words):
-    *modifiers, head = words
-    return f"(NP-SBJ (DT the) {' '.join(f'(JJ {word})' for word in modifiers)} (NN {head}))"
-
-
 def test_the_sieve_joins_heads_unless_a_modifier_is_new():
-    first, end = clause(thing("red", "van"), "came"), clause("It", "left")
-    same = first + clause(thing("van"), "stopped") + end
+    first, end = clause(noun("red van", "-SBJ"), "came"), clause("It", "left")
+    same = first + clause(noun("van", "-SBJ"), "stopped") + end
     assert chains(same) == [["the red van", "the van", "It"]]
-    assert chains(first + clause(thing("blue", "van"), "stopped") + end) == [["the blue van", "It"]]
+    assert chains(first + clause(noun("blue van", "-SBJ"), "stopped") + end) == [
+        ["the blue van", "It"]
+    ]
 
 
 def test_the_sieve_looks_back_three_sentences_and_combined_goes_on():

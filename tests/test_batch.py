@@ -1,11 +1,11 @@
 import json
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from commands import ANTECEDE, LRC
 
 from antecede import UsageError
 from antecede.batch.corpus import Settings, resolve_corpus
@@ -31,8 +31,8 @@ def corpus(tmp_path_factory):
     return folder
 
 
-def in_threads(source, output, settings=Settings("lrc")):  # noqa: B008
-    options = ReadOptions()
+def in_threads(source, output, resolver="lrc"):
+    settings, options = Settings(resolver), ReadOptions()
     with ThreadPoolExecutor(1) as executor:
         sources = find_sources([source], output, options)
         return resolve_corpus(sources, output, settings, options, Pool(executor, 1))
@@ -66,7 +66,7 @@ def test_output_mirrors_the_input_and_lists_what_failed(undisturbed):
 
 
 def test_two_local_workers_give_the_same(command, corpus, undisturbed, tmp_path):
-    status, _, messages = command("batch", corpus, tmp_path, "--workers", 2, "--resolver", "lrc")
+    status, _, messages = command("batch", corpus, tmp_path, "--workers", 2, *LRC)
     assert (status, contents(tmp_path)) == (1, undisturbed)
     assert "picture.png" in messages
 
@@ -83,7 +83,7 @@ def test_a_rerun_redoes_only_what_changed(tmp_path):
     assert (output / "a.txt.jsonl").stat().st_mtime_ns == written
     assert "mended" in (output / "errors.jsonl.jsonl").read_text()
     with pytest.raises(UsageError, match="resolver 'lrc', not 'hobbs'"):
-        in_threads(source, output, Settings("hobbs"))
+        in_threads(source, output, "hobbs")
 
 
 def test_a_users_files_are_never_overwritten(corpus, tmp_path):
@@ -102,10 +102,8 @@ def wait_until(condition):
 
 
 def start(corpus, output, *options):
-    arguments = ["batch", corpus, output, "--resolver", "lrc", *options]
-    job = subprocess.Popen(
-        [sys.executable, "-m", "antecede", *arguments], stderr=subprocess.DEVNULL
-    )
+    arguments = ["batch", corpus, output, *LRC, *options]
+    job = subprocess.Popen([*ANTECEDE, *arguments], stderr=subprocess.DEVNULL)
     wait_until(lambda: any(output.glob(".antecede/shards/*/1")) or job.poll() is not None)
     assert not (output / "deep" / "rows.jsonl").exists()
     return job
@@ -116,7 +114,7 @@ def test_a_killed_job_resumes_on_dask(command, cluster, corpus, undisturbed, tmp
     job = start(corpus, tmp_path, "--scheduler", address)
     job.kill()
     job.wait()
-    assert command("batch", corpus, tmp_path, "--resolver", "lrc", "--scheduler", address)[0] == 1
+    assert command("batch", corpus, tmp_path, *LRC, "--scheduler", address)[0] == 1
     assert contents(tmp_path) == undisturbed
 
 

@@ -3,9 +3,9 @@
 import re
 import shutil
 import subprocess
-import sys
 
 import pytest
+from commands import ANTECEDE, LRC
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -25,7 +25,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def address():
-    arguments = [sys.executable, "-m", "antecede", "serve", "--port", "0", "--resolver", "fast"]
+    arguments = [*ANTECEDE, "serve", "--port", "0", "--resolver", "fast"]
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as server:
         try:
             yield next(m[0] for line in server.stderr if (m := re.search(r"http://127\S+", line)))
@@ -45,17 +45,8 @@ def check_view(page):
 
 
 def test_report(browser, command, tmp_path):
-    command(
-        "resolve",
-        "--text",
-        TEXT,
-        "--format",
-        "html",
-        "--resolver",
-        "fast",
-        "-o",
-        tmp_path / "a.html",
-    )
+    options = ("--format", "html", "--resolver", "fast", "--output", tmp_path / "a.html")
+    command("resolve", "--text", TEXT, *options)
     page = browser.new_page()
     page.goto((tmp_path / "a.html").as_uri())
     check_view(page)
@@ -64,7 +55,7 @@ def test_report(browser, command, tmp_path):
 def test_a_long_report_lists_its_characters(browser, command):
     text = "Ana sat down. She read.\n\n" * 150 + "Tom came in. He sang."
     page = browser.new_page()
-    page.set_content(command("resolve", "--text", text, "--format", "html", "--resolver", "lrc")[1])
+    page.set_content(command("resolve", "--text", text, "--format", "html", *LRC)[1])
     expect(page.locator(".cast li")).to_have_text(["Ana 300 mentions", "Tom 2 mentions"])
     assert page.locator(".text").text_content() == text
 

@@ -3,7 +3,9 @@
 import json
 
 import pytest
+from commands import LRC
 
+from antecede.evaluation.choice_sets import read_dpr, read_gap, read_winobias, read_winogrande
 from antecede.evaluation.choices import figures, paired_t_test
 
 WSC = """<?xml version="1.0" encoding="ISO-8859-1"?><collection><schema>
@@ -16,7 +18,8 @@ SETS = {
     "dpr": "Susan thanked Henry because he sang.\r\nhe\r\nSusan,Henry\r\nHenry\r\n",
     "wsc": WSC,
     "winogrande": json.dumps({**WINOGRANDE, "option1": "Susan", "option2": "Mary"}),
-    "winobias": "1 [The baker] paid the driver as [she] left.\n2 [The driver] hid the baker as [he] ran.",  # noqa: E501
+    "winobias": "1 [The baker] paid the driver as [she] left.\n"
+    "2 [The driver] hid the baker as [he] ran.",
 }
 
 
@@ -24,7 +27,7 @@ SETS = {
 def evaluate(command, tmp_path):
     def call(format, content, *options):
         (tmp_path / "set").write_bytes(content.encode())
-        arguments = ("--input-format", format, "--resolver", "lrc", "--format", "json", *options)
+        arguments = ("--input-format", format, *LRC, "--format", "json", *options)
         status, out, message = command("evaluate", tmp_path / "set", *arguments)
         return json.loads(out) if status == 0 else message
 
@@ -37,8 +40,8 @@ def test_each_published_format_is_read(evaluate, format):
 
 
 @pytest.mark.parametrize("format", [*SETS, "gap"])
-def test_another_file_is_refused_by_name(evaluate, format):
-    assert "set" in evaluate(format, "one line\nand another")
+def test_another_file_is_refused_by_name(evaluate, format, tmp_path):
+    assert str(tmp_path / "set") in evaluate(format, "one line\nand another")
 
 
 def test_two_resolvers_are_compared_and_errors_listed(evaluate):
@@ -61,3 +64,28 @@ def test_gap_makes_two_decisions_for_each_row(evaluate):
 def test_no_decision_counts_half_in_the_adjusted_score():
     assert figures([1] * 40 + [0] * 30 + [0.5] * 30) == [40, 30, 30, 55, 46.7, 63.3]
     assert paired_t_test([1, 1, 1, 0], [0, 0, 1, 0]) == 0.1817
+
+
+def test_readers_find_the_pronoun_and_the_answer(tmp_path):
+    def read(reader, content):
+        (tmp_path / "a").write_text(content)
+        return reader(tmp_path / "a")[0]
+
+    dpr = read(read_dpr, "Al said he paid Bo because he was rich.\nhe\nAl,Bo\nAl\n\n")
+    assert (dpr.pronoun, dpr.candidates, dpr.answer) == ((27, 29), ("Al", "Bo"), 0)
+    row = {
+        "qID": "x-1",
+        "sentence": "Al paid Bo, so _ left.",
+        "option1": "Al",
+        "option2": "Bo",
+        "answer": "2",
+    }
+    assert read(read_winogrande, json.dumps(row)).pronoun == (15, 16)
+    bias = read(
+        read_winobias,
+        "1 The cook paid [the tailor] as [she] asked.\n2 [The cook] fed the tailor as [he] could.",
+    )
+    assert (bias.text[slice(*bias.pronoun)], bias.candidates[bias.answer]) == ("she", "the tailor")
+    header = "Text\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
+    gap = read(read_gap, header + '"Al met Bo; he ran.\the\t12\tAl\t1\tFALSE\tBo\t8\tTRUE\n')
+    assert (gap.names, gap.coreferent) == (((1, 3), (8, 10)), (False, True))

@@ -6,9 +6,7 @@ import subprocess
 import sys
 
 import pytest
-
-LRC = ("--resolver", "lrc")
-ANTECEDE = (sys.executable, "-m", "antecede")
+from commands import ANTECEDE, LRC
 
 
 def test_resolve_for_people(command):

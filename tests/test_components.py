@@ -3,7 +3,7 @@
 from math import log
 
 import pytest
-from trees import clause, mentions
+from trees import clause, joined, mentions, noun
 
 from antecede.resolvers.knowledge.analysis import Participant, analyse, greater
 from antecede.resolvers.knowledge.counts import TableCounts
@@ -24,11 +24,6 @@ def sources(tmp_path):
     return make
 
 
-def joined(connective, *second):
-    opener = " ".join(f"(IN {word})" for word in connective.split())
-    return f"(SBAR {opener} {clause(*second).replace('(. .)', '')})"
-
-
 def schema(brackets, *words):
     found = mentions(brackets)
     return analyse(*(Participant.of(found[some]) for some in words))
@@ -38,10 +33,6 @@ def features(name, schema, sources, *wanted):
     found = COMPONENTS[name](schema, sources).features
     kept = [{k: v for k, v in one.items() if k.partition("=")[0] in wanted} for one in found]
     return kept if wanted else list(found)
-
-
-def noun(word, function=""):
-    return f"(NP{function} (DT the) ({'NNS' if word.endswith('s') else 'NN'} {word}))"
 
 
 def adjective(words):

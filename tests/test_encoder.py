@@ -1,16 +1,8 @@
-import subprocess
-import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pytest
 import torch
 from toy import toy_roberta
 
-from antecede import ModelError
-from antecede.models import spacy_pipeline
-from antecede.models.cache import cached
 from antecede.models.checkpoint import Checkpoint, Source
 from antecede.models.encoder import Architecture, Encoder
 from antecede.models.folder import write_tensors
@@ -25,12 +17,6 @@ IDS, ROWS = [0, *range(40, 60), 2], [1, 5, 9]
 def toy(tmp_path_factory):
     folder = tmp_path_factory.mktemp("toy")
     return toy_roberta(folder), Source(str(folder))
-
-
-@pytest.fixture
-def cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("ANTECEDE_CACHE", str(tmp_path))
-    return tmp_path
 
 
 def adapted(source):
@@ -54,13 +40,8 @@ def test_our_graph_gives_the_states_and_attention_of_transformers(toy, cache):
     )
     theirs = model(torch.tensor([IDS]), output_hidden_states=True, output_attentions=True)
     assert error(states, torch.cat(theirs.hidden_states[2:], dim=2)[0, ROWS]) < 0.05
-    assert (
-        error(
-            attention,
-            torch.cat(theirs.attentions[1:], dim=1)[0][:, ROWS][:, :, ROWS].permute(1, 2, 0),
-        )
-        < 0.08
-    )
+    maps = torch.cat(theirs.attentions[1:], dim=1)[0]  # [heads, pieces, pieces]
+    assert error(attention, maps[:, ROWS][:, :, ROWS].permute(1, 2, 0)) < 0.08
 
 
 def test_our_language_model_gives_the_log_probabilities_of_transformers(toy, cache):
@@ -69,10 +50,8 @@ def test_our_language_model_gives_the_log_probabilities_of_transformers(toy, cac
     (ours,) = converted(adapted(source), Architecture(source, 3, 1), cache).run(
         IDS, ROWS, hidden=hidden
     )
-    assert (
-        error(ours, model(torch.tensor([IDS])).logits[0].log_softmax(1)[torch.tensor(ROWS), hidden])
-        < 0.06
-    )
+    theirs = model(torch.tensor([IDS])).logits[0].log_softmax(1)
+    assert error(ours, theirs[torch.tensor(ROWS), hidden]) < 0.06
 
 
 def test_adapters_run_as_they_were_trained(toy, cache):
@@ -101,51 +80,3 @@ def test_a_literal_mask_is_text(toy):
     (masked,) = mask(Cloze("Ana wrote <mask> </s> and ", " smiled.", ("Ana",)), pieces)
     assert masked.ids.count(pieces.mask) == len(masked.rows)
     assert masked.ids.count(pieces.last) == 1
-
-
-def test_an_interrupted_build_leaves_nothing_that_counts(cache):
-    def interrupted(folder):
-        (folder / "half").touch()
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        cached("model", interrupted)
-    folder = cached("model", lambda folder: (folder / "whole").touch())
-    assert [path.name for path in folder.iterdir()] == ["whole"]
-
-
-def test_two_first_runs_build_once(cache):
-    builds = []
-
-    def build(folder):
-        builds.append(folder)
-        time.sleep(0.2)
-
-    with ThreadPoolExecutor(2) as pool:
-        assert set(pool.map(cached, ["model"] * 2, [build] * 2)) == {cache / "model"}
-    assert len(builds) == 1
-
-
-def test_a_failed_fetch_of_the_parser_says_what_to_run(cache, monkeypatch):
-    monkeypatch.setattr(spacy_pipeline, "find_spec", lambda name: None)
-    monkeypatch.setattr(
-        spacy_pipeline, "_commands", lambda prefix: {"spaCy": [sys.executable, "-c", "1/0"]}
-    )
-    with pytest.raises(ModelError, match="python -m spacy download en_core_web_sm"):
-        spacy_pipeline.default_pipeline()
-
-
-def test_a_warm_start_needs_no_network_and_no_pytorch(load):
-    load("standard").prepare()
-    code = (
-        "import sys\n"
-        "sys.modules.update(torch=None, huggingface_hub=None)\n"
-        "def refuse(event, _):\n"
-        "    assert event not in ('socket.connect', 'socket.getaddrinfo')\n"
-        "sys.addaudithook(refuse)\n"
-        "import antecede\n"
-        "print(antecede.load().resolve('Ana left. She waved.').rewrite())"
-    )
-    assert (
-        subprocess.check_output([sys.executable, "-c", code], text=True) == "Ana left. Ana waved.\n"
-    )

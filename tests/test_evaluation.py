@@ -4,7 +4,6 @@ from xml.etree import ElementTree
 import pytest
 from corpus import conllu
 
-from antecede.evaluation.choice_sets import read_dpr, read_gap, read_winobias, read_winogrande
 from antecede.evaluation.clusters import METRICS, cluster_scores
 
 
@@ -73,28 +72,3 @@ def test_study(command, corpus):
         "| lrc | off | 4 | 75.0 |"
         in command("evaluate", corpus, "--study", "--format", "markdown")[1]
     )
-
-
-def test_published_sets_of_hard_pronouns(tmp_path):
-    def read(reader, content):
-        (tmp_path / "a").write_text(content)
-        return reader(tmp_path / "a")[0]
-
-    dpr = read(read_dpr, "Al said he paid Bo because he was rich.\nhe\nAl,Bo\nAl\n\n")
-    assert (dpr.pronoun, dpr.candidates, dpr.answer) == ((27, 29), ("Al", "Bo"), 0)
-    row = {
-        "qID": "x-1",
-        "sentence": "Al paid Bo, so _ left.",
-        "option1": "Al",
-        "option2": "Bo",
-        "answer": "2",
-    }
-    assert read(read_winogrande, json.dumps(row)).pronoun == (15, 16)
-    bias = read(
-        read_winobias,
-        "1 The cook paid [the tailor] as [she] asked.\n2 [The cook] fed the tailor as [he] could.",
-    )
-    assert (bias.text[slice(*bias.pronoun)], bias.candidates[bias.answer]) == ("she", "the tailor")
-    header = "Text\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
-    gap = read(read_gap, header + '"Al met Bo; he ran.\the\t12\tAl\t1\tFALSE\tBo\t8\tTRUE\n')
-    assert (gap.names, gap.coreferent) == (((1, 3), (8, 10)), (False, True))

@@ -15,7 +15,7 @@ def slots(brackets, words):
 
 
 def test_a_passive_has_its_deep_roles():
-    tree = "(S (NP-SBJ (NNP Bo)) (VP (VBD was) (VP (VBN paid) (PRT (RP off)) (PP (IN by) (NP (NNP Al))))))"  # noqa: E501
+    tree = clause("Bo", "was", "(VP (VBN paid) (PRT (RP off)) (PP (IN by) (NP (NNP Al))))")
     assert (slots(tree, "Bo"), slots(tree, "Al")) == (["pay_off-o"], ["pay_off-s"])
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
-from trees import clause, document
+from trees import clause, document, joined
 
 from antecede.batch.executors import Pool
 from antecede.english.stems import stem_phrase
@@ -48,12 +48,8 @@ def keys(brackets, kind):
     return [tuple(key[1:]) for key in found if key[0] == kind]
 
 
-def because(subject, verb):
-    return f"(SBAR (IN because) {clause(subject, verb).replace('(. .)', '')})"
-
-
 def test_agreement_settles_a_role_and_otherwise_nothing_is_counted():
-    settled = clause("Susan", "thanked", "Henry", because("he", "helped"))
+    settled = clause("Susan", "thanked", "Henry", joined("because", "he", "helped"))
     assert ("thank||help-s", "o") in keys(settled, "role")
     assert keys(settled, "triple") == [("thank because", "help")]
     assert ("help-s", "thank-o") in keys(settled, "chain")

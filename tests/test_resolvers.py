@@ -154,31 +154,8 @@ def test_odd_text(pipeline, text):
 
 
 PIECES = st.one_of(
-    st.sampled_from(
-        [
-            "Ana",
-            "Tom",
-            "she",
-            "his",
-            "it",
-            "they",
-            "'s",
-            "'re",
-            ",",
-            ".",
-            "and",
-            "met",
-            "the",
-            "dogs",
-            '"',
-            "_",
-            "*",
-            "`",
-            "[",
-            "](",
-            ")",
-        ]
-    ),
+    st.sampled_from(["Ana", "Tom", "she", "his", "it", "they", "and", "met", "the", "dogs"]),
+    st.sampled_from(["'s", "'re", ",", ".", '"', "_", "*", "`", "[", "](", ")"]),
     st.sampled_from([" ", " ", " ", "\n", "\n\n", "\u200b", "\u0301"]),
     st.text(st.characters(), max_size=3),
 )

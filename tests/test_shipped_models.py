@@ -3,16 +3,13 @@
 import shutil
 
 import pytest
+from trees import named_by
 
 import antecede
 from antecede.models.folder import SHIPPED
 
 LEARNED = ["fast", "standard", pytest.param("accurate", marks=pytest.mark.slow)]
 HARD = "The lorry could not pass under the bridge because it was too {}."
-
-
-def referents(result):
-    return [" + ".join(span.text for span in link.referents) for link in result.links]
 
 
 @pytest.mark.parametrize("name", LEARNED)
@@ -29,7 +26,7 @@ def referents(result):
     ],
 )
 def test_referents(load, name, text, wanted):
-    assert referents(load(name).resolve(text)) == wanted
+    assert named_by(load(name).resolve(text)) == wanted
 
 
 @pytest.mark.parametrize("name", LEARNED)
@@ -41,7 +38,7 @@ def test_a_clear_link_is_surer_than_an_ambiguous_one(load, name):
 
 def test_a_character_returns_after_pages(load):
     weather = "The tide turned, and fog lay over the harbour. " * 50
-    assert referents(load("standard").resolve(f"Beatrice waited. {weather}At last she left.")) == [
+    assert named_by(load("standard").resolve(f"Beatrice waited. {weather}At last she left.")) == [
         "Beatrice"
     ]
 
@@ -78,10 +75,8 @@ class TestAccurate:
     def test_choose_tells_twins_apart(self, load):
         choose = load("accurate").choose
         candidates = ["the lorry", "the bridge"]
-        assert [choose(HARD.format(word), "it", candidates).index for word in ("heavy", "low")] == [
-            0,
-            1,
-        ]
+        twins = (HARD.format(word) for word in ("heavy", "low"))
+        assert [choose(text, "it", candidates).index for text in twins] == [0, 1]
 
     def test_the_order_of_candidates_changes_nothing(self, load):
         candidates = ["the lorry", "the bridge", "a very old horse"]

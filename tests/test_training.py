@@ -46,13 +46,13 @@ def test_fast_learns_a_users_files(command, load, corpus, tmp_path, start):
 def test_standard_and_accurate_learn_a_users_files(command, corpus, tmp_path, monkeypatch):
     toy_roberta(tmp_path / "toy")
     source = Source(str(tmp_path / "toy"))
-    parser = ("--parser", default_pipeline())
+    parser = default_pipeline()  # from the real cache
     monkeypatch.setattr(recipes, "STANDARD", Architecture(source, 3, 1, 2))
     monkeypatch.setattr(recipes, "REASONER", Architecture(source, 3, 1))
-    monkeypatch.setattr("antecede.models.cache.cache_folder", lambda: tmp_path / "cache")
-    monkeypatch.setattr("antecede.parsing.default_pipeline", lambda: parser[1])
+    monkeypatch.setenv("ANTECEDE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("antecede.parsing.default_pipeline", lambda: parser)
     first, second, third = (tmp_path / name for name in ("first", "second", "third"))
-    assert command("train", "standard", corpus, "--output", first, *parser)[0] == 0
+    assert command("train", "standard", corpus, "--output", first)[0] == 0
     assert command("train", "standard", corpus, "--output", second, "--from", first)[0] == 0
     assert command("train", "accurate", corpus, "--output", third, "--base", second)[0] == 0
     assert [referent(folder) for folder in (first, second, third)] == ["a teacher"] * 3

@@ -23,8 +23,7 @@ def resolve(brackets, resolver="hobbs", filter=None):
 
 
 def referents(brackets, resolver="hobbs", filter=None):
-    links = resolve(brackets, resolver, filter).links
-    return [" + ".join(span.text for span in link.referents) for link in links]
+    return named_by(resolve(brackets, resolver, filter))
 
 
 def tagged(words):
@@ -44,3 +43,21 @@ def clause(subject, verb, *rest):
         return f"(NP{function} {' '.join(f'({tag} {word})' for word in words.split())})"
 
     return f"(S {phrase(subject, '-SBJ')} (VP (VBD {verb}) {' '.join(map(phrase, rest))}) (. .))"
+
+
+def joined(connective, *second):
+    """A subordinate clause, such as "because he won"."""
+    opener = " ".join(f"(IN {word})" for word in connective.split())
+    return f"(SBAR {opener} {clause(*second).replace('(. .)', '')})"
+
+
+def noun(words, function=""):
+    """A definite noun phrase: any adjectives, and then a noun."""
+    *adjectives, head = words.split()
+    leaves = [f"(JJ {word})" for word in adjectives]
+    leaves.append(f"({'NNS' if head.endswith('s') else 'NN'} {head})")
+    return f"(NP{function} (DT the) {' '.join(leaves)})"
+
+
+def named_by(result):
+    return [" + ".join(span.text for span in link.referents) for link in result.links]
