@@ -98,7 +98,12 @@ def test_centering_prefers_to_continue(resolver):
 def test_centering_keeps_the_center_where_a_search_takes_the_subject(resolver):
     text = clause("Clara", "baked") + clause("Maria", "paid", "her") + clause("She", "smiled")
     assert referents(text, resolver) == ["Clara", "Clara"]
-    assert referents(text, "lrc") == ["Clara", "Maria"]
+    assert referents(text, "hobbs") == ["Clara", "Maria"]
+
+
+def test_lrc_ranks_a_pronoun_ahead_of_the_subject():
+    text = clause("Clara", "baked") + clause("Maria", "paid", "her") + clause("She", "smiled")
+    assert referents(text, "lrc") == ["Clara", "Clara"]
 
 
 @pytest.mark.parametrize("resolver", ["bfp", "cot"])

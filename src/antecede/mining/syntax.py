@@ -12,7 +12,7 @@ from antecede.mention import Kind, Mention, Utterance
 from antecede.mining.settled import settled_keys, speaker_of
 from antecede.resolvers.base import Reading
 from antecede.resolvers.knowledge.tables import noun_key
-from antecede.resolvers.lrc import LRC
+from antecede.resolvers.lrc import LRC_F
 from antecede.resolvers.search import SearchResolver
 from antecede.text import Text
 
@@ -21,7 +21,7 @@ _CHAIN_EVENTS, _CHAIN_SENTENCES = 4, 4
 
 
 def _resolved(text: Text, sentences: Iterable[Sentence]) -> Iterator[Utterance]:
-    resolver, entities = SearchResolver(LRC, "paper"), Entities()
+    resolver, entities = SearchResolver(LRC_F, "paper"), Entities()
     for passage in read_passages(text, sentences):
         deque(resolver.resolve(Reading(text, [passage], entities=entities)), maxlen=0)
         yield from passage

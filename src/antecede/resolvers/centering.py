@@ -15,7 +15,7 @@ from antecede.mention import Entity, Fit, Kind, Mention, Role, Utterance
 from antecede.question import Answer, Candidate
 from antecede.resolvers.base import Reading
 from antecede.resolvers.constraints import Constraints, Filter
-from antecede.resolvers.lrc import LRC
+from antecede.resolvers.lrc import LRC_F
 from antecede.resolvers.search import LOOK_BACK, SearchResolver, introduce, is_available
 
 #: With "none of them", that is 6 ** 4 = 1,296 readings at most. Further pronouns go singly.
@@ -73,7 +73,7 @@ def by_function(mentions: Sequence[Mention]) -> list[Mention]:
 
 class CenteringResolver(SearchResolver):
     def __init__(self, ranking: Ranking, filter: Filter) -> None:
-        super().__init__(LRC, filter)
+        super().__init__(LRC_F, filter)
         self._ranking = ranking
 
     def resolve(self, reading: Reading) -> Iterator[Answer]:

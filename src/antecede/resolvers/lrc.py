@@ -1,9 +1,12 @@
-"""Left-Right Centering (Tetreault 2001), in the variant that moves fronted phrases to the end."""
+"""Left-Right Centering (Tetreault 2001), with two of his variants together.
+
+LRC-F moves fronted phrases to the end of the ranking, and LRC-P moves pronouns to its front.
+"""
 
 from collections.abc import Iterable, Iterator
 
 from antecede.english.grammar import is_fronted, main_clause
-from antecede.mention import Mention, Role, Utterance
+from antecede.mention import Kind, Mention, Role, Utterance
 from antecede.resolvers.search import Order
 
 
@@ -20,6 +23,10 @@ def _rank(mention: Mention) -> tuple[int, bool, int, int, bool]:
     return -main_clause(phrase).start, is_fronted(phrase), ranked.depth, phrase.start, not owned
 
 
+def _pronouns_first(mentions: Iterable[Mention]) -> list[Mention]:
+    return sorted(mentions, key=lambda mention: mention.kind is not Kind.PRONOUN)
+
+
 def _within(pronoun: Mention, utterance: Utterance) -> Iterator[Mention]:
     """Cf-partial, then the earlier conjuncts. A fronted pronoun is read after its main clause."""
     clause, fronted = main_clause(pronoun.phrase), is_fronted(pronoun.phrase)
@@ -32,4 +39,8 @@ def _within(pronoun: Mention, utterance: Utterance) -> Iterator[Mention]:
     return iter(forward_centers(read))
 
 
-LRC = Order(_within, lambda utterance: forward_centers(utterance.mentions))
+LRC_F = Order(_within, lambda utterance: forward_centers(utterance.mentions))
+LRC = Order(
+    lambda pronoun, utterance: _pronouns_first(LRC_F.within(pronoun, utterance)),
+    lambda utterance: _pronouns_first(LRC_F.earlier(utterance)),
+)
