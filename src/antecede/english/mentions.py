@@ -37,13 +37,22 @@ def read_passages(
         mentions = find_mentions(sentence)
         for mention in mentions:
             mention.utterance, mention.paragraph = number, paragraph
-            mention.quoted = quoted != (sum(q < mention.head.position for q in quotes) % 2 == 1)
+            own = _own_quotes(mention, quotes)
+            before = sum(q < mention.head.position for q in quotes if q not in own)
+            mention.quoted = quoted != (before % 2 == 1)
         if heads is not None:
             mentions = [m for m in mentions if m.kind is Kind.PRONOUN or m.head.start in heads]
         quoted ^= len(quotes) % 2 == 1
         passage.append(Utterance(sentence, mentions))
     if passage:
         yield passage
+
+
+def _own_quotes(mention: Mention, quotes: list[int]) -> list[int]:
+    """Those of a title, or of 'his "boss"', are no one's speech."""
+    first, last = mention.tokens[0].position, mention.tokens[-1].position
+    near = [position for position in quotes if first - 1 <= position <= last + 1]
+    return near if len(near) == 2 else []
 
 
 def find_mentions(sentence: Sentence) -> list[Mention]:

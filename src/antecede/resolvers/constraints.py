@@ -87,17 +87,10 @@ class Constraints:
         return bound if bound[0] > agreed[0] or bound[1] == NOT_LOCAL else agreed
 
 
-def _has_own_quotes(mention: Mention) -> bool:
-    """Those of a title, or of 'his "boss"', are no one's speech."""
-    first, last = mention.tokens[0].position, mention.tokens[-1].position
-    around = mention.sentence.tokens[max(0, first - 1) : last + 2]
-    return sum(token.text == '"' for token in around) > 1
-
-
 def _doubt_about(pronoun: Mention, candidate: Mention) -> str:
     """Why a candidate that agrees and is not bound may still be a poor one."""
     # '"Goodbye, Ramona." She hung up.'
-    if candidate.quoted != pronoun.quoted and not _has_own_quotes(candidate):
+    if candidate.quoted != pronoun.quoted:
         return "across a quotation's edge"
     if candidate.kind is Kind.PRONOUN or candidate.clause is pronoun.clause:
         return ""
