@@ -6,11 +6,9 @@ import sys
 import time
 
 # spaCy imports PyTorch where it is installed. Users do not have it, so hide it.
-_MAIN = (
-    "import sys; sys.modules['torch'] = None; import spacy; "
-    "del sys.modules['torch']; "  # SciPy takes any entry there for the real module.
-    "from antecede.cli.app import main; main()"
-)
+# SciPy takes any entry in sys.modules for the real module, so the entry goes afterwards.
+IMPORT_SPACY = "import sys; sys.modules['torch'] = None; import spacy; del sys.modules['torch']"
+_MAIN = f"{IMPORT_SPACY}; from antecede.cli.app import main; main()"
 
 
 def run_command(*arguments: object) -> tuple[float, int]:

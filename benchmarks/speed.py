@@ -14,7 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from measure import run_command
+from measure import IMPORT_SPACY, run_command
 
 import antecede
 from antecede.english.options import pose
@@ -79,13 +79,11 @@ def standard(path: Path, size: int) -> None:
 
 
 def start(path: Path, size: int) -> None:
-    """spaCy imports PyTorch where it is installed, so hide it, as in a user's environment."""
-
     def python(code: str) -> float:
-        hidden = f"import sys; sys.modules['torch'] = None; {code}"
+        hidden = f"{IMPORT_SPACY}; {code}"
         return seconds(lambda: subprocess.run([sys.executable, "-c", hidden], check=True), 3)
 
-    spacy = python(f"import spacy; spacy.load({str(default_pipeline())!r})")
+    spacy = python(f"spacy.load({str(default_pipeline())!r})")
     ours = python(f"import antecede; antecede.load().resolve({SENTENCE!r})")
     print(f"one sentence from a warm cache: {ours:.1f} s, {ours / spacy:.2f} times loading spaCy")
 

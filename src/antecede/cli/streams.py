@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Protocol, TextIO, TypeVar
@@ -13,6 +13,7 @@ from rich.progress import Progress
 from rich.text import Text
 from typer import Exit
 
+from antecede.atomic import replacing
 from antecede.errors import InputError, UsageError
 from antecede.formats.display import printable
 from antecede.formats.rows import ReadOptions, Row, json_line, read_rows
@@ -51,20 +52,16 @@ def output_stream(path: Path | None) -> Iterator[TextIO]:
     if path is None or str(path) == "-":
         yield sys.stdout
         return
-    special = path.exists() and not path.is_file()  # such as /dev/null
-    partial = path if special else path.with_name(f".{path.name}.partial")
-    try:
-        stream = partial.open("w", encoding="utf-8", errors="backslashreplace", newline="")
-    except OSError as error:
-        raise UsageError(f"{path}: cannot be written ({error.strerror}). Choose another.") from None
-    try:
-        with stream:
-            yield stream
-        if not special:
-            partial.replace(path.resolve())
-    finally:
-        if not special:
-            partial.unlink(missing_ok=True)
+    with ExitStack() as stack:
+        try:
+            special = path.exists() and not path.is_file()  # such as /dev/null
+            path.parent.resolve(strict=True)  # A missing folder is more likely a slip than a wish.
+            target = path if special else stack.enter_context(replacing(path.resolve()))
+            stream = target.open("w", encoding="utf-8", errors="backslashreplace", newline="")
+        except OSError as error:
+            message = f"{path}: cannot be written ({error.strerror}). Choose another."
+            raise UsageError(message) from None
+        yield stack.enter_context(stream)
 
 
 def show(stream: TextIO, lines: Iterable[Text]) -> None:

@@ -50,8 +50,7 @@ class Resolver(ABC):
 
         def watched() -> Iterator[Passage]:
             for passage in read(question.text):
-                mentions = mentions_in([passage])
-                near.extend(m for m in mentions if any(_overlap(o, m) for o in question.options))
+                near.extend(_touching(question.options, [passage]))
                 yield passage
 
         focus = question.pronoun[0]
@@ -64,11 +63,13 @@ class Resolver(ABC):
 def locate(question: Question, read: Read) -> tuple[Mention | None, list[Mention | None]]:
     """The mentions of a question's pronoun and of its options, with nothing resolved."""
     question = with_stand_in(question)
-    wanted = [Option("", question.pronoun), *question.options]
-    mentions = mentions_in(read(question.text))
-    near = [mention for mention in mentions if any(_overlap(o, mention) for o in wanted)]
+    near = _touching([Option("", question.pronoun), *question.options], read(question.text))
     pronouns = (m for m in near if m.kind is Kind.PRONOUN and m.start == question.pronoun[0])
     return next(pronouns, None), [mention_for(option, near) for option in question.options]
+
+
+def _touching(options: Sequence[Option], passages: Iterable[Passage]) -> list[Mention]:
+    return [m for m in mentions_in(passages) if any(_overlap(option, m) for option in options)]
 
 
 def _overlap(option: Option, mention: Mention) -> float:

@@ -30,7 +30,7 @@ def query_features(
     schema: Schema, nouns: Sequence[str], counts: PhraseCounts, name: str
 ) -> Evidence:
     """Rules 1 to 4. Features 5 to 8 are counts corrected for the nouns' frequency."""
-    evidence, decisions = Evidence.none(), []
+    evidence, decisions, alone = Evidence.none(), [], counts.count(Query(), nouns)[1]
     for rule, query in enumerate(queries(schema), 1):
         if query is None:
             continue
@@ -42,7 +42,7 @@ def query_features(
         counted = zip(nouns, found, strict=True)
         shown = (f'"{" ".join(query.words(noun))}" {count:.0f}' for noun, count in counted)
         evidence.reasons.append(" against ".join(shown))
-        evidence.measure(f"{name}{rule + 4}", surprise(found, counts.count(Query(), nouns)[1]))
+        evidence.measure(f"{name}{rule + 4}", surprise(found, alone))
     evidence.favour(f"{name}4", next((d for d in decisions if d is not None), None))
     for part in schema.pronoun.parts[-1:]:  # "They want to eat" asks about "lions eat".
         if (
@@ -51,7 +51,7 @@ def query_features(
             and not part.event.copular
         ):
             found = counts.count(Query(after=(part.event.verb.lower,)), nouns)[1]
-            evidence.measure(f"{name}8", surprise(found, counts.count(Query(), nouns)[1]))
+            evidence.measure(f"{name}8", surprise(found, alone))
     return evidence
 
 

@@ -71,9 +71,10 @@ class KnowledgeResolver(Resolver):
         if dispute is None or not dispute.local or any(n.kind is Kind.PAIR for n in dispute.nouns):
             return
         pronoun, nouns = dispute.pronoun, sorted(dispute.nouns, key=lambda noun: noun.head.start)
+        if any(noun.end > pronoun.start or noun.clause is pronoun.clause for noun in nouns):
+            return
         schema = analyse(*map(Participant.of, (pronoun, *nouns)))
-        apart = all(n.end <= pronoun.start and n.clause is not pronoun.clause for n in nouns)
-        if apart and schema.connective:
+        if schema.connective:
             lead, notes = self.ranker.weigh(schema)
             leads = [self._sharpness * lead * (noun is nouns[0]) for noun in dispute.nouns]
             dispute.share_out(dispute.log_probabilities() + leads)
