@@ -1,5 +1,5 @@
 import pytest
-from trees import clause, mentions
+from trees import clause, mentions, noun, referents
 
 from antecede.mention import Animacy, Gender, Kind, Role
 
@@ -22,15 +22,21 @@ def test_nested_possessive_and_conjoined_phrases():
 
 
 @pytest.mark.parametrize(
-    ("noun", "gender"),
+    ("word", "gender"),
     [
         *[(job, Gender.UNKNOWN) for job in ("nurse", "doctor", "chairman", "secretary", "priest")],
         *[("aunt", Gender.FEMININE), ("actress", Gender.FEMININE), ("king", Gender.MASCULINE)],
     ],
 )
-def test_only_meaning_gives_a_noun_its_gender(noun, gender):
-    traits = mentions(clause(f"(NP-SBJ (DT The) (NN {noun}))", "left"))[f"The {noun}"].traits
+def test_only_meaning_gives_a_noun_its_gender(word, gender):
+    traits = mentions(clause(f"(NP-SBJ (DT The) (NN {word}))", "left"))[f"The {word}"].traits
     assert (traits.gender, traits.animacy) == (gender, Animacy.PERSON)
+
+
+@pytest.mark.parametrize("animal", ["dog", "cat", "dragon", "canary"])
+def test_slang_does_not_make_an_animal_a_man_or_a_woman(animal):
+    story = clause(noun(animal, "-SBJ"), "woke") + clause("It", "ate")
+    assert referents(story) == [f"the {animal}"]
 
 
 def test_a_words_own_quotation_marks_are_not_speech():

@@ -59,7 +59,8 @@ def noun_traits(word: str, lemma: str, tag: str) -> Traits:
         return Traits(False, animacy=Animacy.COLLECTIVE)
     entry = look_up(lemma if plural else word)
     share = _personal_share(entry.alone or entry.last)
-    if entry.gender and (share is None or share > 0.3 or lemma in TITLES):
+    # Slang makes a man of "dog" and a woman of "cat", but both are mostly called "it".
+    if entry.gender and (share is None or share >= 0.5 or lemma in TITLES):
         return Traits(plural, entry.gender, Animacy.PERSON)
     # The list of people has gaps, such as "author". Usage alone would let in "hour".
     agent = lemma.endswith(("er", "or", "man", "ist")) and (share or 0) > 0.75
