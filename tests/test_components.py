@@ -208,3 +208,16 @@ def test_vectors_decide_where_no_pair_was_counted(sources):
     tables = sources(*(("chain vector", slot, {"": row}) for slot, row in vectors.items()))
     fined = schema(FINED, "he", "Hugo", "Paul")
     assert features("narrative chains", fined, tables) == [{}, {"NC3": 2}]
+
+
+@pytest.mark.parametrize(("description", "lean"), [("kind", 2), ("cruel", -2)])
+def test_clauses_alike_in_tone_lean_to_the_subject(sources, description, lean):
+    tree = clause("Hugo", "helped", "Paul", joined("because", "he", "was", adjective(description)))
+    lexicon = sources(polarity={"help": 1, "kind": 1, "cruel": -1})
+    found = features("heuristic polarity", schema(tree, "he", "Hugo", "Paul"), lexicon, "HPOL6")
+    assert found == [{"HPOL6": lean}, {}]
+
+
+def test_a_noun_that_comes_again_in_the_pronouns_clause_is_marked(sources):
+    painted = features("lexical features", borrowed("painted", noun("farmer")), sources(), "echo")
+    assert painted == [{"echo=in the predicate": 2}, {"echo=of the noun": 2}]

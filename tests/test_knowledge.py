@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from trees import clause, document, joined
 
 import antecede
 from antecede.resolvers.knowledge.ranker import COMPONENTS
@@ -44,6 +45,13 @@ def test_shipped_knowledge_explains_itself_in_choices_and_in_text(load):
     hard, easy = load("knowledge").resolve(f"{FINED[0]} Ana left. She ran.", explain=True).links
     assert hard.evidence["notes"]["decided by"] == "fast and the ranker"
     assert easy.evidence["notes"]["decided by"] == "fast"
+
+
+def test_a_candidate_that_the_parser_buries_keeps_its_own_traits(load):
+    nouns = "(NP (NNP Paul) (NNS plums))"
+    tree = document(clause("Hugo", "gave", nouns, joined("because", "he", "starved")))
+    choice = load("knowledge").choose(tree, "he", ["Hugo", "Paul"], explain=True)
+    assert "agreement" not in choice.evidence["notes"]
 
 
 def test_a_tie_is_no_decision(load):

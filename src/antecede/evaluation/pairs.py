@@ -13,7 +13,7 @@ from antecede.resolvers.knowledge.ranker import COMPONENTS, difference, score
 from antecede.resolvers.knowledge.resolver import clash_lead, schemas_of
 from antecede.resolvers.knowledge.sources import Sources
 
-COST, FOLDS = 0.16, 10
+_COST, FOLDS = 0.025, 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +49,12 @@ def knowledge_pairs(
             yield Pair(example, None, {})
 
 
+def fit_gaps(gaps: Sequence[Features]) -> dict[str, float]:
+    return fit_svm(gaps, _COST, squared=True)
+
+
 def fit_pairs(pairs: Iterable[Pair], components: Sequence[str]) -> dict[str, float]:
-    return fit_svm([pair.features(components) for pair in pairs], COST)
+    return fit_gaps([pair.features(components) for pair in pairs])
 
 
 def leads(training: Sequence[Pair], test: Sequence[Pair], components: Sequence[str]) -> list[float]:

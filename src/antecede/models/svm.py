@@ -10,11 +10,17 @@ from scipy.sparse import csr_matrix
 Reals = NDArray[np.float64]
 
 
-def fit_svm(vectors: Sequence[Mapping[str, float]], cost: float) -> dict[str, float]:
+def fit_svm(
+    vectors: Sequence[Mapping[str, float]], cost: float, *, squared: bool = False
+) -> dict[str, float]:
     """The smallest weights that give each vector a score of 1, with `cost` for each shortfall.
+
+    With `squared`, the cost is for its square, which suits many weak features better.
 
     >>> fit_svm([{"a": 1, "b": -1, "c": 0}], cost=1)
     {'a': 0.5, 'b': -0.5}
+    >>> fit_svm([{"a": 1, "b": -1}], cost=1, squared=True)
+    {'a': 0.4, 'b': -0.4}
     """
     names = sorted({name for vector in vectors for name in vector})
     column = {name: index for index, name in enumerate(names)}
@@ -28,10 +34,10 @@ def fit_svm(vectors: Sequence[Mapping[str, float]], cost: float) -> dict[str, fl
     )
 
     def dual(shares: Reals) -> tuple[float, Reals]:
-        weights = matrix.T @ shares
-        return float(np.square(weights).sum() / 2 - shares.sum()), matrix @ weights - 1
+        margins = matrix @ (matrix.T @ shares) + squared * shares / (2 * cost)
+        return float((shares * (margins / 2 - 1)).sum()), margins - 1
 
-    start, bounds = np.zeros(len(vectors)), [(0, cost)] * len(vectors)
+    start, bounds = np.zeros(len(vectors)), [(0, None if squared else cost)] * len(vectors)
     shares = minimize(dual, start, jac=True, method="L-BFGS-B", bounds=bounds).x
     weights = (round(float(weight), 5) for weight in matrix.T @ shares)
     return {name: weight for name, weight in zip(names, weights, strict=True) if weight}

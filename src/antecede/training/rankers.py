@@ -11,7 +11,7 @@ from typing import Any
 from antecede.english.options import pose
 from antecede.errors import InputError
 from antecede.evaluation.choice_sets import ChoiceExample
-from antecede.evaluation.pairs import COST, cross_validated_leads, fit_pairs, knowledge_pairs
+from antecede.evaluation.pairs import cross_validated_leads, fit_gaps, fit_pairs, knowledge_pairs
 from antecede.models.folder import (
     SHIPPED,
     WEIGHTS_FILE,
@@ -20,7 +20,6 @@ from antecede.models.folder import (
     read_weights,
     write_tensors,
 )
-from antecede.models.svm import fit_svm
 from antecede.parsing import Parser
 from antecede.resolvers.base import locate
 from antecede.resolvers.knowledge.lexical import VECTOR
@@ -123,4 +122,4 @@ def train_baseline_ranker(examples: Sequence[ChoiceExample], output: Path, parse
             gaps += [difference((own, one_hot(wrong, pronoun))) for wrong in mentions if wrong]
     if not gaps:
         raise InputError("No example has a pronoun and two candidates that are in its text.")
-    _write_json(output / WEIGHTS_FILE, fit_svm(gaps, COST))
+    _write_json(output / WEIGHTS_FILE, fit_gaps(gaps))

@@ -1,6 +1,6 @@
 """Heuristic polarity (section 4.4): a lexicon's value, reversed by negation and by "less"."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from antecede.document import Token
@@ -28,10 +28,11 @@ def _polarity(lexicon: Mapping[str, int], event: Event) -> int:
     return prior * (-1 if event.negated else 1) * (-1 if event.comparison == "less" else 1)
 
 
+def _tone(lexicon: Mapping[str, int], tokens: Sequence[Token]) -> float:
+    values = {stem: _prior(lexicon, t) for t in tokens for stem in sentiment_features([t.lower])}
+    return max(-1, min(1, tone_of((token.lower for token in tokens), values)))
+
+
 def heuristic_polarity(schema: Schema, sources: Sources) -> Evidence:
     lexicon = sources.lexicons.polarity
-    values = {
-        stem: _prior(lexicon, t) for t in schema.after for stem in sentiment_features([t.lower])
-    }
-    tone = max(-1, min(1, tone_of((token.lower for token in schema.after), values)))
-    return rank_features(schema, partial(_polarity, lexicon), tone, "HPOL")
+    return rank_features(schema, partial(_polarity, lexicon), partial(_tone, lexicon), "HPOL")

@@ -1,9 +1,10 @@
 """Learned polarity (section 4.5): a linear classifier of phrases stands in for OpinionFinder."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from math import tanh
 
+from antecede.document import Token
 from antecede.english.events import Event
 from antecede.resolvers.knowledge.analysis import Evidence, Schema
 from antecede.resolvers.knowledge.ranks import rank_features
@@ -21,7 +22,10 @@ def _polarity(weights: Mapping[str, float], event: Event) -> int:
     return (score > _NEUTRAL) - (score < -_NEUTRAL)
 
 
+def _tone(weights: Mapping[str, float], tokens: Sequence[Token]) -> float:
+    return tanh(tone_of((token.lower for token in tokens), weights))
+
+
 def learned_polarity(schema: Schema, sources: Sources) -> Evidence:
     weights = sources.lexicons.sentiment
-    tone = tanh(tone_of((token.lower for token in schema.after), weights))
-    return rank_features(schema, partial(_polarity, weights), tone, "LPOL")
+    return rank_features(schema, partial(_polarity, weights), partial(_tone, weights), "LPOL")

@@ -9,7 +9,7 @@ from antecede.resolvers.knowledge.sources import Sources
 
 #: These features are the axes of one set of tables, and mean nothing under another.
 VECTOR = "vector="
-_WORDS_ON_A_SIDE = 20
+_WORDS_ON_A_SIDE, _STEM = 20, 5
 
 
 def _independent(schema: Schema) -> Iterator[str]:
@@ -59,6 +59,25 @@ def _forms(schema: Schema) -> Iterator[str]:
     yield from (f"form={form}, {context}" for form in forms if form for context in contexts)
 
 
+def _openings(schema: Schema) -> Iterator[str]:
+    following = [token.lower for token in schema.following]
+    yield from (f"opening={' '.join(following[:n])}" for n in (1, 2, 3) if following)
+
+
+def _echoes(schema: Schema, candidate: Participant) -> Iterator[str]:
+    """In "the judge ... he judged" the noun is described, but in "... he paid the judge" not."""
+    predicates = {part.event.word for part in schema.pronoun.parts}
+    own = candidate.mention.tokens if candidate.mention else ()
+    modifiers = {
+        t.lower[:_STEM] for t in own if t.tag[:2] in ("NN", "JJ") and t.lower != candidate.head
+    }
+    for token in schema.following:
+        if token.lower[:_STEM] in modifiers:
+            yield "echo=of a modifier"
+        elif token.lower[:_STEM] == candidate.head[:_STEM]:
+            yield "echo=in the predicate" if token in predicates else "echo=of the noun"
+
+
 def _spread(names: Iterable[str], length: float) -> Features:
     """A group of features has one length, so that a long sentence does not drown the rest."""
     distinct = sorted(set(names))
@@ -68,16 +87,17 @@ def _spread(names: Iterable[str], length: float) -> Features:
 def lexical_features(schema: Schema, sources: Sources) -> Evidence:
     """What is the same for both candidates would cancel, so it is joined to a position or a role.
 
-    Slots, forms and vectors are our additions. They recur far more often than words do.
+    Slots, forms, openings, echoes and vectors are our additions. They recur more than words do.
     """
     evidence, slots = Evidence.none(), schema.pronoun.slots
     first, subject = evidence.features[0], evidence.features[schema.roles().index("s")]
     first |= _spread(_independent(schema), 4)
     relations = ("any", "contrast" if schema.relation == "contrast" else "flow")
-    first |= _spread((f"slot={slot}, {relation}" for slot in slots for relation in relations), 2)
-    subject |= _spread(_forms(schema), 3.5)
+    first |= _spread((f"slot={slot}, {relation}" for slot in slots for relation in relations), 3.5)
+    subject |= _spread(_forms(schema), 3.5) | _spread(_openings(schema), 2.5)
     if (vector := sources.tables.vector("chain", slots)) is not None:
         subject |= {f"{VECTOR}{i}": 3 * value for i, value in enumerate(vector.tolist())}
     for features, candidate in zip(evidence.features, schema.candidates, strict=True):
         features |= _spread(_dependent(candidate, schema.pronoun), 1)
+        features |= dict.fromkeys(_echoes(schema, candidate), 2)
     return evidence

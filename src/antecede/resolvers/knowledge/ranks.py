@@ -1,7 +1,8 @@
 """What both components of polarity share: who comes out better, and who worse."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from antecede.document import Token
 from antecede.english.events import Event
 from antecede.english.pronouns import words
 from antecede.resolvers.knowledge.analysis import Evidence, Schema
@@ -15,17 +16,22 @@ _VALUES = {1: "positive", -1: "negative"}
 
 
 def rank_features(
-    schema: Schema, polarity_of: Callable[[Event], int], tone: float, name: str
+    schema: Schema,
+    polarity_of: Callable[[Event], int],
+    tone_of: Callable[[Sequence[Token]], float],
+    name: str,
 ) -> Evidence:
-    """`polarity_of` gives 1, -1 or 0 for an event, and `tone` is that of the pronoun's clause.
+    """`polarity_of` gives 1, -1 or 0 for an event, and `tone_of` a value between for a clause.
 
-    Features 1 to 3 are the paper's. Most first clauses are neutral, so 4 needs only the tone.
+    Features 1 to 3 are the paper's. Most first clauses are neutral, so 4 needs only the tone of
+    the pronoun's. 6 is for clauses alike in tone: one who gives good help is kind.
     """
     evidence, shared = Evidence.none(), schema.shared_event()
     subject = _rank_of_subject(shared[0].event, polarity_of) if shared else 0
-    flip = -1 if schema.relation == "contrast" else 1
+    flip, tone = -1 if schema.relation == "contrast" else 1, tone_of(schema.after)
     evidence.lean(f"{name}4", schema.roles(), tone * flip)
     evidence.lean(f"{name}5", schema.roles(), tone * flip * subject)
+    evidence.lean(f"{name}6", schema.roles(), 2 * tone * flip * tone_of(schema.before))
     if tone:
         evidence.reasons.append(f"the pronoun's clause is {_VALUES[1 if tone > 0 else -1]}")
     polar = ((part, polarity_of(part.event)) for part in reversed(schema.pronoun.parts))

@@ -1,14 +1,15 @@
 """`knowledge`: the ranker on given candidates, and over `fast`'s best two in open text."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from antecede.english.agreement import agreement
 from antecede.english.pronouns import Family, form_of
-from antecede.mention import Fit, Kind, Traits
-from antecede.question import Answer, Question, Verdict
+from antecede.mention import Fit, Kind, Mention
+from antecede.question import Answer, Option, Question, Verdict
 from antecede.resolvers.base import Read, Reading, Resolver, locate
 from antecede.resolvers.knowledge.analysis import Participant, Schema, analyse
 from antecede.resolvers.knowledge.counts import Query
@@ -28,10 +29,7 @@ def schemas_of(question: Question, read: Read) -> Iterator[tuple[int, int, Schem
         return
     options = question.options
     order = sorted(range(len(options)), key=lambda i: (options[i].place or (), options[i].words))
-    candidates = [
-        Participant.of(mention) if mention else Participant.unparsed(option.words)
-        for option, mention in zip(options, mentions, strict=True)
-    ]
+    candidates = list(map(_participant, options, mentions))
     own = Participant.of(pronoun)
     for i, j in combinations(order, 2):
         yield i, j, analyse(own, candidates[i], candidates[j])
@@ -39,19 +37,30 @@ def schemas_of(question: Question, read: Read) -> Iterator[tuple[int, int, Schem
             yield j, i, analyse(own, candidates[j], candidates[i])
 
 
+def _participant(option: Option, mention: Mention | None) -> Participant:
+    """A faulty parse may bury the option in a longer phrase, as Bo is in "gave [Bo money]"."""
+    if mention is None or option.place is None:
+        return Participant.unparsed(option.words)
+    parsed = Participant.of(mention)
+    if option.place[0] <= mention.head.start < option.place[1]:
+        return parsed
+    return replace(Participant.unparsed(option.words), parts=parsed.parts, mention=mention)
+
+
 def clash_lead(schema: Schema) -> float:
     """The paper's sentences need no test of agreement, but users' do."""
     assert schema.pronoun.mention is not None
     family = form_of(schema.pronoun.mention.head).family
-    one, other = (_clashes(family, candidate.traits) for candidate in schema.candidates)
+    one, other = (_clashes(family, candidate) for candidate in schema.candidates)
     return CLASH * (other - one)
 
 
-def _clashes(family: Family, traits: Traits) -> bool:
-    """Only the plainest clashes count: a firm may be "they", and a dog "it"."""
-    if family is Family.THEY:
-        return agreement(family, traits)[0] is Fit.NO and bool(traits.gender)
+def _clashes(family: Family, candidate: Participant) -> bool:
+    """Only the plainest clashes count: a dog may be "it", and a firm called Chase "they"."""
+    traits = candidate.traits
     fit, reason = agreement(family, traits)
+    if family is Family.THEY:
+        return fit is Fit.NO and bool(traits.gender) and not candidate.named
     return fit is Fit.NO and (reason != "animacy" or family is not Family.IT or bool(traits.gender))
 
 
