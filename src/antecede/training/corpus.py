@@ -62,7 +62,6 @@ def public_corpus(data: Path, parser: Parser, *, hard_epochs: int) -> Corpus:
 
 
 def own_corpus(paths: Sequence[Path], development: Sequence[Path], parser: Parser) -> Corpus:
-    """A user's files. Without development files, the held-out ones serve for calibration too."""
     documents = [label_document(d, parser) for d in read_annotated(paths)]
     documents = [document for document in documents if document.chains]
     if len(documents) < 2:
@@ -72,4 +71,4 @@ def own_corpus(paths: Sequence[Path], development: Sequence[Path], parser: Parse
         )
     training, held_out = _split(documents, 6)
     own = [label_document(d, parser) for d in read_annotated(development)]
-    return Corpus(training, held_out, own or held_out)
+    return Corpus(training, held_out, own)

@@ -1,4 +1,4 @@
-"""Fit a learned resolver's decoder on held-out texts, and calibrate it on development texts."""
+"""Fit a learned resolver's decoder on held-out texts, and calibrate it on development texts too."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -95,10 +95,10 @@ def fit_decoder(scorer: Scorer, corpus: Corpus) -> dict[str, Any]:
         for text in held_out:
             text.decode(resolver, collect)
         resolver.weights = fit_choice(cases, PRIOR, pull=1)
-    logger.info("Calibrating on %d texts", len(corpus.development))
+    development = [Scored(text, scorer) for text in corpus.development]
     return {
         "decoder": resolver.weights,
-        "calibration": calibrate(resolver, [Scored(text, scorer) for text in corpus.development]),
+        "calibration": calibrate(resolver, development + held_out),
         "choice_sharpness": _sharpness(resolver, corpus.choices),
     }
 
@@ -108,6 +108,7 @@ def calibrate(
     texts: Sequence[Scored],
     review: Callable[[Scored, Decision], None] | None = None,
 ) -> dict[str, float]:
+    """A text with one labelled pronoun is left out, since that pronoun was picked to be hard."""
     cases = []
 
     def collect(text: Scored, decision: Decision) -> None:
@@ -116,11 +117,12 @@ def calibrate(
         winner, pronoun = decision.winner(), decision.pronoun
         if text.is_known(decision) and winner.entity and referents_of(winner.entity, pronoun.start):
             cases.append(
-                (calibration_features(pronoun, winner), text.names_rightly(decision, winner))
+                (calibration_features(decision, winner), text.names_rightly(decision, winner))
             )
 
     for text in texts:
-        text.decode(resolver, collect)
+        if text.labelled.focus is None:
+            text.decode(resolver, collect)
     logger.info("%d of %d referents are right", sum(right for _, right in cases), len(cases))
     return fit_logistic(cases, CALIBRATION_PRIOR, pull=2)
 

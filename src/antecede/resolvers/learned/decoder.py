@@ -46,7 +46,10 @@ PRIOR = {
     "weather": 3.0,
 }
 #: The same for the chance that the chosen referent is right.
-CALIBRATION_PRIOR = {"odds": 1.0, "it": 0.0, "they": 0.0, "named": 0.0, "split": 0.0, "bias": 0.0}
+CALIBRATION_PRIOR = {"odds": 1.0} | dict.fromkeys(
+    ("it", "they", "named", "split", "inherited", "nobody", "bias"), 0.0
+)
+_INHERITANCE = 0.8  # A doubt about one link fades along the pronouns that follow it.
 _FLOOR, _CONTENDERS = 1e-3, 6
 _SURE_OF_NOUN = 0.95  # A noun joins an entity only then: a wrong name spoils all its pronouns.
 # "The picnic was snowing" is worse than an "it" left as it is. The second is where a rule agrees.
@@ -63,6 +66,7 @@ class Contender:
     noun: Mention | None  # its best candidate that is no pronoun
     features: list[float]
     probability: float = 0.0
+    inherited: float = 1.0  # how sure the links were that lead from the antecedent to a noun
 
     @property
     def noun_mass(self) -> float:
@@ -122,11 +126,14 @@ def logistic(weights: Mapping[str, float], features: Sequence[float]) -> float:
     return float(1 / (1 + np.exp(-np.dot(list(weights.values()), features))))
 
 
-def calibration_features(pronoun: Mention, winner: Contender) -> list[float]:
-    family, named = form_of(pronoun.head).family, bool(winner.entity and winner.entity.names)
+def calibration_features(decision: Decision, winner: Contender) -> list[float]:
+    family = form_of(decision.pronoun.head).family
+    named = bool(winner.entity and winner.entity.names)
     return [
         *(odds(winner.probability), family is Family.IT, family is Family.THEY, named),
         bool(winner.entity and winner.entity.parts),
+        log(winner.inherited + 10 * _FLOOR),
+        log(sum(nobody.probability for nobody in decision.contenders[:NOBODIES]) + _FLOOR),
         1,
     ]
 
@@ -144,9 +151,11 @@ class Decoder:
         self._reading, self._calibration, self._review = reading, calibration, review
         self._weights = np.array([weights[name] for name in PRIOR])
         self._beliefs: dict[Mention, list[tuple[Entity, float]]] = {}
+        self._sureness: dict[Mention, float] = {}
 
     def decode(self, block: Block, scores: Reals, *, scored_nouns: bool) -> Iterator[Answer]:
         self._beliefs = {m: self._beliefs[m] for m in block.mentions if m in self._beliefs}
+        self._sureness = {m: self._sureness[m] for m in self._beliefs}
         rows = {block.mentions[index]: row for row, index in enumerate(block.anaphors.tolist())}
         shares, slots = softmax(scores), block.candidates.tolist()
         for number, own in groupby(block.mentions[len(block.kept) :], lambda m: m.utterance):
@@ -179,9 +188,10 @@ class Decoder:
         winner, ranked = decision.winner(), decision.entities()
         probability = None
         if winner.antecedent is not None:
-            probability = logistic(self._calibration, calibration_features(pronoun, winner))
+            probability = logistic(self._calibration, calibration_features(decision, winner))
         self._reading.entities.link(pronoun, winner.antecedent)
         assert pronoun.entity is not None
+        self._sureness[pronoun] = winner.probability * winner.inherited**_INHERITANCE
         self._beliefs[pronoun] = [(c.entity, c.probability) for c in ranked[:3] if c.entity]
         if winner.antecedent is None:
             self._beliefs[pronoun].append((pronoun.entity, winner.probability))
@@ -247,6 +257,7 @@ class Decoder:
                         entity in excluded,
                         binders,
                     ),
+                    inherited=self._sureness.get(antecedents[entity], 1),
                 )
                 for entity in ranked[: None if everyone else _CONTENDERS]
             ),
