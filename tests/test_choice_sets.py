@@ -64,6 +64,7 @@ def test_gap_makes_two_decisions_for_each_row(evaluate):
 def test_no_decision_counts_half_in_the_adjusted_score():
     assert figures([1] * 40 + [0] * 30 + [0.5] * 30) == [40, 30, 30, 55, 46.7, 63.3]
     assert paired_t_test([1, 1, 1, 0], [0, 0, 1, 0]) == 0.1817
+    assert paired_t_test([1] * 99 + [0], [0] * 100) == 0.0001
 
 
 def test_readers_find_the_pronoun_and_the_answer(tmp_path):

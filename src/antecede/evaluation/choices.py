@@ -36,10 +36,10 @@ def figures(marks: Marks) -> list[Cell]:
 
 
 def paired_t_test(one: Marks, other: Marks) -> float | None:
-    """The two-sided p, or None where the two differ alike on every example."""
+    """The two-sided p, at least 0.0001, or None where the two differ alike on every example."""
     if len({a - b for a, b in zip(one, other, strict=True)}) < 2:
         return None
-    return round(float(stats.ttest_rel(one, other).pvalue), 4)
+    return max(0.0001, round(float(stats.ttest_rel(one, other).pvalue), 4))
 
 
 def choice_table(runs: Mapping[str, Marks]) -> Table:
