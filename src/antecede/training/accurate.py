@@ -1,7 +1,6 @@
 """Fit what joins the reasoner to `standard`: its lessons from documents, the gate, the blend."""
 
 import logging
-import random
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
@@ -72,19 +71,23 @@ def _scored(texts: Sequence[Labelled], base: LearnedResolver, threads: int) -> l
 
 
 def document_lessons(
-    texts: Sequence[Labelled], base: LearnedResolver, count: int, threads: int
+    texts: Sequence[Labelled], proposer: LearnedResolver, count: int, threads: int
 ) -> list[Lesson]:
-    """The pronouns of a sample of the training texts on which `standard` wavers most."""
+    """The pronouns on which the proposer most nearly errs, or errs.
+
+    `standard` would be a poor proposer: it errs on its own training texts where a label is wrong.
+    """
     found: list[tuple[float, Lesson]] = []
 
-    def visit(text: Scored, dispute: Dispute, right: list[bool]) -> None:
-        if sum(right) == 1:
-            cloze = cloze_of(dispute, text.labelled.text)
+    def visit(text: Scored, dispute: Dispute, _: list[bool]) -> None:
+        chains, cloze = text.labelled.chains, cloze_of(dispute, text.labelled.text)
+        right = [n in chains and chains[n] == chains.get(dispute.pronoun) for n in dispute.nouns]
+        if sum(right) == 1 and len(set(cloze.candidates)) == len(right):
             lesson = Lesson(cloze, right.index(True), f"document-{len(found)}")
-            found.append((dispute.contenders[lesson.answer].probability, lesson))
+            shares = [contender.probability for contender in dispute.contenders]
+            found.append((shares.pop(lesson.answer) - max(shares), lesson))
 
-    sample = random.Random(0).sample(list(texts), (len(texts) + 3) // 4)
-    _disputes(_scored(sample, base, threads), base, visit)
+    _disputes(_scored(texts, proposer, threads), proposer, visit)
     return [lesson for _, lesson in sorted(found, key=lambda pair: pair[0])[:count]]
 
 
@@ -104,7 +107,9 @@ def fit_cascade(
     gate = fit_logistic(errors, dict.fromkeys(GATE_FEATURES, 0.0), pull=1)
     doubts: list[float] = []
     pronouns = _disputes(
-        development, base, lambda _, d, __: doubts.append(logistic(gate, gate_features(d)))
+        development or held_out,
+        base,
+        lambda _, d, __: doubts.append(logistic(gate, gate_features(d))),
     )
     passed = sorted(doubts, reverse=True)[: round(_GATED_SHARE * pronouns)]
     threshold = round(min(passed, default=0.1), 4)
@@ -136,7 +141,7 @@ def fit_cascade(
         "gate": gate,
         "gate_threshold": threshold,
         "combination": combination,
-        "calibration": calibrate(base, development, review),
+        "calibration": calibrate(base, development + held_out, review),
     }
 
 

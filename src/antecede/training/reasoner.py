@@ -38,6 +38,13 @@ def shuffle_twins(lessons: Sequence[Lesson], seed: int) -> list[Lesson]:
     return [lesson for group in groups for lesson in group]
 
 
+def mix(once: Sequence[Lesson], twice: Sequence[Lesson], seed: int) -> list[Lesson]:
+    """Shuffle lessons together, with all of `twice` in either half."""
+    rest, middle = shuffle_twins(once, seed), len(once) // 2
+    halves = enumerate((rest[:middle], rest[middle:]), seed + 1)
+    return [lesson for own, half in halves for lesson in shuffle_twins([*half, *twice], own)]
+
+
 def fit_reasoner(
     lessons: Sequence[Lesson],
     architecture: Architecture,

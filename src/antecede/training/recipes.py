@@ -8,6 +8,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from antecede.errors import InputError, UsageError
 from antecede.evaluation.choice_sets import ChoiceExample, read_dpr
 from antecede.formats.rows import files_under
@@ -27,7 +29,7 @@ from antecede.training.rankers import Knowledge, train_baseline_ranker, train_kn
 STANDARD = Architecture(ROBERTA_BASE, layers=10, frozen=5, tap=7)
 REASONER = Architecture(ROBERTA_LARGE, layers=24, frozen=10)
 _TREES, _MORE_TREES = 240, 60
-_DOCUMENT_LESSONS, _REPLAYED, _BLANKS_FOR_CALIBRATION = 480, 160, 300
+_DOCUMENT_LESSONS, _BLANKS_FOR_CALIBRATION = 2800, 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +120,15 @@ def _fast(run: Run) -> dict[str, Any]:
     return fit_decoder(TreeScorer(run.output), corpus)
 
 
+def _mean(stages: Sequence[tuple[dict[str, Floats], int]]) -> dict[str, Floats]:
+    """The weighted mean of one run's stages, which overfits less than its last stage does."""
+    weights = [weight for _, weight in stages]
+    return {
+        name: np.average([stage[name] for stage, _ in stages], 0, weights).astype(np.float32)
+        for name in stages[0][0]
+    }
+
+
 def _standard(run: Run) -> dict[str, Any]:
     from antecede.training.standard import fit_standard
 
@@ -133,6 +144,9 @@ def _standard(run: Run) -> dict[str, Any]:
         checkpoints=run.checkpoints,
         threads=run.threads,
     )
+    if run.data is not None and run.start is not None:
+        encoder = _mean([(encoder, 3), (run.tensors(ENCODER_FILE), 2)])
+        scorer = _mean([(scorer, 3), (run.tensors(SCORER_FILE), 2)])
     write_tensors(run.output / ENCODER_FILE, encoder)
     write_tensors(run.output / SCORER_FILE, scorer)
     shipped = EncoderScorer(run.output, architecture, run.threads)  # as users will run it
@@ -141,7 +155,7 @@ def _standard(run: Run) -> dict[str, Any]:
 
 def _accurate(run: Run) -> dict[str, Any]:
     from antecede.training import accurate
-    from antecede.training.reasoner import Lesson, fit_reasoner, shuffle_twins
+    from antecede.training.reasoner import Lesson, fit_reasoner, mix, shuffle_twins
 
     parser, architecture = Parser(run.parser, entities=False), run.architecture(REASONER)
     base, corpus = open_learned(ModelFolder.open(run.base), threads=1), run.corpus(parser)
@@ -154,26 +168,30 @@ def _accurate(run: Run) -> dict[str, Any]:
             lessons, architecture, rate, start, checkpoint=checkpoint, threads=run.threads
         )
 
-    tensors, replayed = run.tensors(REASONER_FILE), []
-    if run.data is not None:
+    proposer = open_learned(ModelFolder.open(SHIPPED / "fast"), threads=1)
+    doubtful = accurate.document_lessons(corpus.training, proposer, _DOCUMENT_LESSONS, run.threads)
+    tensors = run.tensors(REASONER_FILE)
+    if run.data is None:
+        tensors = teach("documents", shuffle_twins(doubtful, 7), 3e-4, tensors)
+    else:
         dpr = accurate.sentence_lessons(public_data.dpr_training(run.data), parser)
         winobias = accurate.sentence_lessons(public_data.winobias_training(run.data), parser)
         winogrande = accurate.sentence_lessons(public_data.winogrande_training(run.data), parser)
-        rest = shuffle_twins(winogrande + winobias, 0)
-        halves = rest[: len(rest) // 2], rest[len(rest) // 2 :]
-        lessons = shuffle_twins(halves[0] + dpr, 1) + shuffle_twins(halves[1] + dpr, 2)
-        tensors = teach("sentences", lessons, 4e-4, tensors)
-        replayed = shuffle_twins(dpr, 3)[:_REPLAYED] + rest[:_REPLAYED]
-    doubtful = accurate.document_lessons(corpus.training, base, _DOCUMENT_LESSONS, run.threads)
-    tensors = teach("documents", shuffle_twins(doubtful + replayed, 4), 1.5e-4, tensors)
-    if run.data is not None:
         hard = accurate.sentence_lessons(public_data.winogrande_debiased(run.data), parser)
-        tensors = teach("debiased", shuffle_twins(hard + dpr + winobias, 5), 6e-4, tensors)
+        first = teach("sentences", mix(winogrande + winobias, dpr, 0), 4e-4, tensors)
+        tensors = teach("debiased", shuffle_twins(hard + dpr + winobias, 5), 6e-4, first)
+        # A pass with one kind of lesson loses some of the others, so the last two have all three.
+        blanks, some = shuffle_twins(winogrande, 6), shuffle_twins(doubtful, 10)[:500]
+        middle = teach("documents", mix(doubtful + winobias + blanks[:5000], dpr, 7), 3e-4, tensors)
+        last = teach("last", mix(blanks[5000:13000] + some, dpr, 11), 4e-4, middle)
+        tensors = _mean([(first, 1), (middle, 1), (last, 1)])
     write_tensors(run.output / REASONER_FILE, tensors)
     encoder = Encoder(architecture, run.output / REASONER_FILE, run.threads)
     if run.data is not None:
-        blanks = public_data.winogrande_development(run.data)[:_BLANKS_FOR_CALIBRATION]
-        sets = {"pronoun": public_data.dpr_development(run.data), "blank": blanks}
+        sets = {
+            "pronoun": public_data.dpr_development(run.data),
+            "blank": public_data.winogrande_development(run.data)[:_BLANKS_FOR_CALIBRATION],
+        }
         sharpness = {
             name: accurate.fit_sharpness(encoder, accurate.sentence_lessons(examples, parser))
             for name, examples in sets.items()

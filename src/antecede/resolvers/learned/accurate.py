@@ -1,6 +1,6 @@
 """`accurate`: `standard` proposes, a gate picks the doubtful cases, the reasoner weighs in."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from math import log
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 
 from antecede.english.grammar import opener_of
 from antecede.english.pronouns import form_of
-from antecede.mention import Fit, Kind, Mention, Role
+from antecede.mention import Fit, Mention, Role
 from antecede.models.encoder import Encoder
 from antecede.question import Answer, Question, Verdict
 from antecede.resolvers.base import Read, Reading, Resolver
@@ -27,27 +27,36 @@ GATE_FEATURES = (
     *("odds", "rival", "rival_among_nouns", "rival_agrees", "in_sentence", "clause_mates"),
     *("subordinate", "subject", "follows_pronoun", "bias"),
 )
-COMBINATION_PRIOR = {"standard": 1.0, "reasoner": 0.5, "standard_local": 0.0, "reasoner_local": 0.0}
+COMBINATION_PRIOR = {"standard": 1.0, "reasoner": 0.5} | dict.fromkeys(
+    ("standard_schema", "reasoner_schema", "inside_rival", "group"), 0.0
+)
 
 
 def gate_features(dispute: Dispute) -> list[float]:
-    pronoun, (best, rival), (noun, other) = (
-        dispute.pronoun,
-        dispute.contenders[:2],
-        dispute.nouns[:2],
-    )
+    pronoun, (best, rival) = dispute.pronoun, dispute.contenders[:2]
+    noun, other = dispute.nouns[:2]
     return [
         odds(best.probability),
         log(rival.probability + 1e-4),
         rival.noun_mass,
         agrees(form_of(pronoun.head).family, other)[0] is Fit.YES,
         dispute.local,
-        noun.clause is other.clause and noun.clause is not pronoun.clause,
-        pronoun.clause is not None and opener_of(pronoun.clause) not in ("", "that"),
+        _are_apart(dispute),
+        _is_subordinate(pronoun),
         pronoun.role is Role.SUBJECT,
         best.antecedent is not noun,
         1,
     ]
+
+
+def _are_apart(dispute: Dispute) -> bool:
+    """Whether the two leaders share a clause, and the pronoun has another."""
+    noun, other = dispute.nouns[:2]
+    return noun.clause is other.clause and noun.clause is not dispute.pronoun.clause
+
+
+def _is_subordinate(pronoun: Mention) -> bool:
+    return pronoun.clause is not None and opener_of(pronoun.clause) not in ("", "that")
 
 
 def cloze_of(dispute: Dispute, text: Text) -> Cloze:
@@ -59,30 +68,38 @@ def cloze_of(dispute: Dispute, text: Text) -> Cloze:
     return Cloze(
         clean[first : pronoun.start].replace("\n", " "),
         clean[pronoun.end : after[-1].end],
-        tuple(_short_form(clean, noun) for noun in dispute.nouns),
+        tuple(_short_form(clean, noun, dispute.nouns) for noun in dispute.nouns),
         form_of(pronoun.head).possessive,
     )
 
 
 def combination_features(dispute: Dispute, scores: Reals) -> Reals:
-    both = np.stack([dispute.log_probabilities(), scores], axis=1)
-    return np.concatenate([both, both * dispute.local], axis=1)  # [contenders, 4]
+    """The reasoner sees only heads, and so is too fond of "jokes" in "lots of jokes"."""
+    both, nouns = np.stack([dispute.log_probabilities(), scores], axis=1), dispute.nouns
+    schema = dispute.local and _are_apart(dispute) and _is_subordinate(dispute.pronoun)
+    shapes = [(any(_holds(other, noun) for other in nouns), bool(noun.members)) for noun in nouns]
+    return np.concatenate([both, both * schema, shapes], axis=1)  # [contenders, 6]
+
+
+def _holds(outer: Mention, inner: Mention) -> bool:
+    apart = outer is inner or outer.sentence is not inner.sentence
+    return not apart and outer.phrase.covers(inner.phrase)
 
 
 def settle(dispute: Dispute, scores: Reals, weights: Mapping[str, float]) -> None:
     dispute.share_out(combination_features(dispute, scores) @ list(weights.values()))
 
 
-def _short_form(clean: str, noun: Mention) -> str:
-    if noun.kind is Kind.PAIR:
-        return " and ".join(_short_form(clean, member) for member in noun.members)
-    if noun.kind is Kind.GROUP:
-        return clean[noun.start : noun.end]
-    tokens = [token for token in noun.tokens if token.position <= noun.head.position][-3:]
-    if len(tokens) > 1 and tokens[0].tag in ("POS", "HYPH"):
-        tokens = tokens[1:]
-    words = clean[tokens[0].start : noun.head.end]
-    return f"the {words}" if noun.determiner and tokens[0] is not noun.tokens[0] else words
+def _short_form(clean: str, noun: Mention, rivals: Sequence[Mention]) -> str:
+    """The head alone where that tells it from its rivals: any more would be easy to copy."""
+    if noun.members:
+        return " and ".join(_short_form(clean, member, rivals) for member in noun.members)
+    alike = any(other is not noun and other.head.lower == noun.head.lower for other in rivals)
+    if alike:
+        return clean[noun.start : noun.head.end]
+    possessed = any(token.tag in ("POS", "PRP$") for token in noun.tokens[:-1])
+    determined = (noun.determiner or possessed) and noun.tokens[0] is not noun.head
+    return f"the {noun.head.text}" if determined else noun.head.text
 
 
 class AccurateResolver(Resolver):
