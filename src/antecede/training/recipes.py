@@ -153,12 +153,11 @@ def _standard(run: Run) -> dict[str, Any]:
     return {"encoder": asdict(architecture), **fit_decoder(shipped, corpus)}
 
 
-def _accurate(run: Run) -> dict[str, Any]:
+def _reasoner(
+    run: Run, architecture: Architecture, corpus: Corpus, parser: Parser
+) -> dict[str, Floats]:
     from antecede.training import accurate
     from antecede.training.reasoner import Lesson, fit_reasoner, mix, shuffle_twins
-
-    parser, architecture = Parser(run.parser, entities=False), run.architecture(REASONER)
-    base, corpus = open_learned(ModelFolder.open(run.base), threads=1), run.corpus(parser)
 
     def teach(
         name: str, lessons: list[Lesson], rate: float, start: dict[str, Floats]
@@ -170,22 +169,32 @@ def _accurate(run: Run) -> dict[str, Any]:
 
     proposer = open_learned(ModelFolder.open(SHIPPED / "fast"), threads=1)
     doubtful = accurate.document_lessons(corpus.training, proposer, _DOCUMENT_LESSONS, run.threads)
-    tensors = run.tensors(REASONER_FILE)
     if run.data is None:
-        tensors = teach("documents", shuffle_twins(doubtful, 7), 3e-4, tensors)
-    else:
-        dpr = accurate.sentence_lessons(public_data.dpr_training(run.data), parser)
-        winobias = accurate.sentence_lessons(public_data.winobias_training(run.data), parser)
-        winogrande = accurate.sentence_lessons(public_data.winogrande_training(run.data), parser)
-        hard = accurate.sentence_lessons(public_data.winogrande_debiased(run.data), parser)
-        first = teach("sentences", mix(winogrande + winobias, dpr, 0), 4e-4, tensors)
-        tensors = teach("debiased", shuffle_twins(hard + dpr + winobias, 5), 6e-4, first)
-        # A pass with one kind of lesson loses some of the others, so the last two have all three.
-        blanks, some = shuffle_twins(winogrande, 6), shuffle_twins(doubtful, 10)[:500]
-        middle = teach("documents", mix(doubtful + winobias + blanks[:5000], dpr, 7), 3e-4, tensors)
-        last = teach("last", mix(blanks[5000:13000] + some, dpr, 11), 4e-4, middle)
-        tensors = _mean([(first, 1), (middle, 1), (last, 1)])
-    write_tensors(run.output / REASONER_FILE, tensors)
+        return teach("documents", shuffle_twins(doubtful, 7), 3e-4, run.tensors(REASONER_FILE))
+    dpr, winobias, winogrande, hard = (
+        accurate.sentence_lessons(examples(run.data), parser)
+        for examples in (
+            public_data.dpr_training,
+            public_data.winobias_training,
+            public_data.winogrande_training,
+            public_data.winogrande_debiased,
+        )
+    )
+    first = teach("sentences", mix(winogrande + winobias, dpr, 0), 4e-4, run.tensors(REASONER_FILE))
+    second = teach("debiased", shuffle_twins(hard + dpr + winobias, 5), 6e-4, first)
+    # A pass with one kind of lesson loses some of the others, so the last two have every kind.
+    blanks, some = shuffle_twins(winogrande, 6), shuffle_twins(doubtful, 10)[:500]
+    third = teach("documents", mix(doubtful + winobias + blanks[:5000], dpr, 7), 3e-4, second)
+    last = teach("last", mix(blanks[5000:13000] + some, dpr, 11), 4e-4, third)
+    return _mean([(first, 1), (third, 1), (last, 1)])
+
+
+def _accurate(run: Run) -> dict[str, Any]:
+    from antecede.training import accurate
+
+    parser, architecture = Parser(run.parser, entities=False), run.architecture(REASONER)
+    base, corpus = open_learned(ModelFolder.open(run.base), threads=1), run.corpus(parser)
+    write_tensors(run.output / REASONER_FILE, _reasoner(run, architecture, corpus, parser))
     encoder = Encoder(architecture, run.output / REASONER_FILE, run.threads)
     if run.data is not None:
         sets = {
