@@ -51,6 +51,7 @@ from antecede.english.expletives import expletive_kind
         ("It/PRP was/VBD the/DT only/JJ boat/NN that/WDT sank/VBD", ""),
         ("Bo/NNP made/VBD it/PRP his/PRP$ job/NN to/TO ask/VB", "extraposition"),
         ("Bo/NNP took/VBD it/PRP upon/IN himself/PRP to/TO ask/VB", "idiom"),
+        ("It/PRP is/VBZ enough/JJ to/TO feed/VB ten/CD men/NNS", ""),
         ("Bo/NNP sold/VBD it/PRP", ""),
     ],
 )

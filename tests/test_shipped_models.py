@@ -36,6 +36,16 @@ def test_a_clear_link_is_surer_than_an_ambiguous_one(load, name):
     assert clear.probability > 0.8 > unclear.probability
 
 
+@pytest.mark.parametrize("name", LEARNED)
+def test_a_pronoun_is_less_sure_after_a_doubtful_one(load, name):
+    openings = ("Clara came in.", "Clara, Maria and Susan came in with Helen.")
+    clear, unclear = (
+        load(name).resolve(f"{opening} She sat. She took off her hat.").links[-1].probability
+        for opening in openings
+    )
+    assert clear > unclear + 0.1
+
+
 def test_a_character_returns_after_pages(load):
     weather = "The tide turned, and fog lay over the harbour. " * 50
     assert named_by(load("standard").resolve(f"Beatrice waited. {weather}At last she left.")) == [

@@ -1,5 +1,6 @@
 import itertools
 import json
+from collections import Counter
 
 import pytest
 import torch
@@ -12,6 +13,7 @@ from antecede.models.encoder import Architecture
 from antecede.models.spacy_pipeline import default_pipeline
 from antecede.training import loop, recipes
 from antecede.training.logit import fit_logistic
+from antecede.training.reasoner import Lesson, mix
 
 TEXT = "Helen met a teacher. She smiled."
 
@@ -95,6 +97,14 @@ def test_too_little_data_is_refused(command, tmp_path):
         "two or more"
         in command("train", "fast", tmp_path / "a.conllu", "--output", tmp_path / "m")[2]
     )
+
+
+def test_mixed_lessons_keep_twins_together_and_repeat_some_in_either_half():
+    once, twice = ([Lesson(None, i, f"{name}{i // 2}") for i in range(8)] for name in "ab")
+    mixed = mix(once, twice, seed=0)
+    assert Counter(mixed) == Counter(once + 2 * twice)
+    assert set(twice) < set(mixed[:12]) and mixed[:4] != once[:4]
+    assert all(one.twin == other.twin for one, other in zip(mixed[::2], mixed[1::2], strict=True))
 
 
 def test_calibration_finds_the_true_odds():

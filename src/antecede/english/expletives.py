@@ -47,6 +47,7 @@ _AFFECTING = words(
     "annoy frighten shock delight bother trouble worry amaze"
 )
 _IN_DOUBT = words("clear unclear known unknown certain uncertain doubtful sure")
+# After these, "that" opens a statement and no relative clause: "a pity that", "clear to me that".
 _FACTS = words(
     "pity shame wonder coincidence accident surprise secret requirement misconception myth fact "
     "misunderstanding miracle truism me us him her them you"
@@ -178,8 +179,6 @@ def _is_set_phrase(verb: Token, rest: list[Token], unbroken: list[Token]) -> boo
     focus = next((word for word in lowers if word not in ("only", "just", "not")), "")
     if verb.lemma == "be" and focus in ("until", "as", "when", "because", "after"):
         return "that" in later  # "It was not until May, in the end, that ..."
-    if verb.lemma == "be" and lowers[:2] == ["enough", "to"]:  # "It is not enough to try."
-        return True
     return lowers[:3] == ["to", "reason", "that"] or lowers[:3] == ["without", "saying", "that"]
 
 
