@@ -67,12 +67,9 @@ def standard(path: Path, size: int) -> None:
     model = RobertaModel.from_pretrained(folder, num_hidden_layers=6).eval()
     with torch.inference_mode():
         model(ids[:, :384])
-        bare = seconds(lambda: [model(window) for window in ids.split(384, dim=1)])
-    one, two, words = (
-        resolving("standard", [text]),
-        resolving("standard", [text], 2),
-        len(text.split()),
-    )
+        bare = seconds(lambda: [model(window) for window in ids.split(384, dim=1)], 3)
+    one, two = (resolving("standard", [text], threads, repeats=3) for threads in (1, 2))
+    words = len(text.split())
     print(f"6 layers in PyTorch fp32, one thread: {words / bare:.0f} words a second")
     print(f"standard, one thread: {words / one:.0f} words a second, {bare / one:.2f} times as fast")
     print(f"standard, two threads: {words / two:.0f} words a second, {one / two:.2f} times one")
