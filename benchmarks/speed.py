@@ -10,7 +10,7 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,20 +29,23 @@ from antecede.text import Text
 SENTENCE = "Ana said that she had won."
 
 
-def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    best = float("inf")
-    for _ in range(repeats):
-        began = time.perf_counter()
-        work()
-        best = min(best, time.perf_counter() - began)
-    return best
+def seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
 
 
-def resolving(name: str, texts: list[str], threads: int | None = 1, repeats: int = 1) -> float:
+def best_in_turn(works: Sequence[Callable[[], object]], rounds: int = 5) -> list[float]:
+    """Each one's best time. They take turns, so that a slow spell of the machine hits them all."""
+    times = [[seconds(work) for work in works] for _ in range(rounds)]
+    return [min(own) for own in zip(*times, strict=True)]
+
+
+def resolving(name: str, text: str, threads: int = 1) -> Callable[[], object]:
     pipeline = antecede.load(name, threads=threads)
     pipeline.prepare()
     pipeline.resolve(SENTENCE)
-    return seconds(lambda: [pipeline.resolve(text).to_dict() for text in texts], repeats)
+    return lambda: pipeline.resolve(text).to_dict()
 
 
 def rules(path: Path, size: int) -> None:
@@ -51,10 +54,13 @@ def rules(path: Path, size: int) -> None:
     text, nlp = path.read_text(encoding="utf-8")[:size], spacy.load(default_pipeline())
     clean = Text(text).clean
     groups = [[clean[start:end] for start, end in batch] for batch in batches(clean)]
-    parse = seconds(lambda: [list(nlp.pipe(group)) for group in groups], 3)
+    names = ("most-recent", "hobbs", "lrc", "bfp", "cot", "fast")
+    parse, *ours = best_in_turn(
+        [lambda: [list(nlp.pipe(g)) for g in groups], *(resolving(name, text) for name in names)]
+    )
     print(f"spaCy alone: {len(text.split()) / parse:.0f} words a second")
-    for name in ("most-recent", "hobbs", "lrc", "bfp", "cot", "fast"):
-        print(f"{name}: {resolving(name, [text], repeats=2) / parse:.2f} times spaCy's time")
+    for name, own in zip(names, ours, strict=True):
+        print(f"{name}: {own / parse:.2f} times spaCy's time")
 
 
 def standard(path: Path, size: int) -> None:
@@ -66,9 +72,12 @@ def standard(path: Path, size: int) -> None:
     torch.set_num_threads(1)
     model = RobertaModel.from_pretrained(folder, num_hidden_layers=6).eval()
     with torch.inference_mode():
-        model(ids[:, :384])
-        bare = seconds(lambda: [model(window) for window in ids.split(384, dim=1)], 3)
-    one, two = (resolving("standard", [text], threads, repeats=3) for threads in (1, 2))
+        bare, one, two = best_in_turn(
+            [
+                lambda: [model(window) for window in ids.split(384, dim=1)],
+                *(resolving("standard", text, threads) for threads in (1, 2)),
+            ]
+        )
     words = len(text.split())
     print(f"6 layers in PyTorch fp32, one thread: {words / bare:.0f} words a second")
     print(f"standard, one thread: {words / one:.0f} words a second, {bare / one:.2f} times as fast")
@@ -76,12 +85,15 @@ def standard(path: Path, size: int) -> None:
 
 
 def start(path: Path, size: int) -> None:
-    def python(code: str) -> float:
-        hidden = f"{IMPORT_SPACY}; {code}"
-        return seconds(lambda: subprocess.run([sys.executable, "-c", hidden], check=True), 3)
+    def python(code: str) -> Callable[[], object]:
+        return lambda: subprocess.run([sys.executable, "-c", f"{IMPORT_SPACY}; {code}"], check=True)
 
-    spacy = python(f"spacy.load({str(default_pipeline())!r})")
-    ours = python(f"import antecede; antecede.load().resolve({SENTENCE!r})")
+    spacy, ours = best_in_turn(
+        [
+            python(f"spacy.load({str(default_pipeline())!r})"),
+            python(f"import antecede; antecede.load().resolve({SENTENCE!r})"),
+        ]
+    )
     print(f"one sentence from a warm cache: {ours:.1f} s, {ours / spacy:.2f} times loading spaCy")
 
 
