@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 import torch
@@ -23,9 +25,9 @@ def adapted(source):
     return AdaptedEncoder(Checkpoint(source), layers=3, frozen=1, rank=4, sample=[IDS], start={})
 
 
-def converted(trained, architecture, folder):
+def converted(trained, architecture, folder, threads=1):
     write_tensors(folder / "adapters", trained.export())
-    return Encoder(architecture, folder / "adapters", threads=1)
+    return Encoder(architecture, folder / "adapters", threads)
 
 
 def error(ours, theirs):
@@ -62,6 +64,26 @@ def test_adapters_run_as_they_were_trained(toy, cache):
     after, _ = trained(trained.frozen_states([IDS]), [ROWS], 2)
     states, _ = converted(trained, Architecture(toy[1], 3, 1, 2), cache).run(IDS, ROWS)
     assert error(states, after) < 0.05 < 0.2 < error(states, before)
+
+
+@pytest.mark.parametrize("threads", [1, 2, 9])
+@pytest.mark.parametrize("count", [0, 1, 4, 19])
+def test_inputs_run_side_by_side_as_they_do_alone(toy, cache, threads, count):
+    encoder = converted(adapted(toy[1]), Architecture(toy[1], 3, 1, 2), cache, threads)
+    inputs = [([0, *range(40 + i, 70), 2], ROWS) for i in range(count)]
+    for pair, outputs in zip(inputs, encoder.run_each(inputs), strict=True):
+        np.testing.assert_equal(outputs, encoder.run(*pair))
+
+
+def test_the_encoder_reads_little_ahead_and_leaves_no_thread(toy, cache):
+    encoder = converted(adapted(toy[1]), Architecture(toy[1], 3, 1, 2), cache, threads=2)
+    inputs, before = iter([(IDS, ROWS)] * 100), set(threading.enumerate())
+    outputs = encoder.run_each(inputs)
+    next(outputs)
+    assert set(threading.enumerate()) - before
+    outputs.close()
+    assert not set(threading.enumerate()) - before
+    assert len(list(inputs)) > 90
 
 
 def test_int8_gradients_follow_the_exact_ones(toy):

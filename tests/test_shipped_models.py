@@ -53,9 +53,10 @@ def test_a_character_returns_after_pages(load):
     ]
 
 
-def test_threads_do_not_change_the_result(load):
-    text = "Clara told Maria that she had won. Her prize was a goat, and it ate her hat."
-    assert antecede.load(threads=1).resolve(text) == load("standard").resolve(text)
+@pytest.mark.parametrize("copies", [1, 100])  # one window, and enough to run side by side
+def test_threads_do_not_change_the_result(copies):
+    text = "Clara told Maria that she had won. Her prize was a goat, and it ate her hat. " * copies
+    assert antecede.load(threads=1).resolve(text) == antecede.load(threads=2).resolve(text)
 
 
 def test_a_copy_of_a_model_loads_by_its_folder(load, tmp_path):

@@ -5,9 +5,12 @@ import logging
 import os
 import shutil
 import threading
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +27,7 @@ from antecede.models.wordpieces import WordPieces
 
 logger = logging.getLogger("antecede")
 _GRAPH_VERSION = 1  # Raise it when the conversion changes, so that old caches are not used.
+_MOST_LANES = 4  # The parser, on one thread, cannot feed more.
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +53,8 @@ class Encoder:
 
     def __init__(self, architecture: Architecture, adapters: Path, threads: int) -> None:
         self._architecture, self._adapters, self._threads = architecture, adapters, threads
-        # By process. A fork loses a session's threads, and would hang even in deleting it.
-        self._sessions: dict[int, Any] = {}
+        # By process and threads. A fork loses a session's threads, and would hang in deleting it.
+        self._sessions: dict[tuple[int, int], Any] = {}
         self._lock = threading.Lock()
 
     @cached_property
@@ -67,16 +71,43 @@ class Encoder:
         return WordPieces(self.folder)
 
     def run(self, ids: Sequence[int], rows: Sequence[int], **more: Any) -> list[Floats]:
-        with self._lock:
-            if os.getpid() not in self._sessions:
-                self._sessions[os.getpid()] = self._open()
-        feed = {"ids": np.array(ids, dtype=np.int64), "rows": np.array(rows, dtype=np.int64)}
-        return list(self._sessions[os.getpid()].run(None, feed | more))
+        return self._run(self._threads or available_cores(), ids, rows, **more)
 
-    def _open(self) -> Any:
+    def run_each(
+        self, inputs: Iterable[tuple[Sequence[int], Sequence[int]]]
+    ) -> Iterator[list[Floats]]:
+        """What `run` gives for each pair of ids and rows, in order, reading a few pairs ahead.
+
+        They run side by side on a thread each, while the caller works on. That is faster than
+        sharing the threads within one, unless there are too few to keep every lane busy.
+        """
+        lanes = min(self._threads or available_cores(), _MOST_LANES)
+        rest = iter(inputs)
+        first = list(islice(rest, 2 * lanes))
+        if lanes == 1 or len(first) < 2 * lanes:
+            yield from (self.run(*pair) for pair in chain(first, rest))
+            return
+        with ThreadPoolExecutor(lanes) as pool:
+            running = deque(pool.submit(self._run, 1, *pair) for pair in first)
+            for pair in rest:
+                running.append(pool.submit(self._run, 1, *pair))
+                yield running.popleft().result()
+            yield from (job.result() for job in running)
+
+    def _run(
+        self, threads: int, ids: Sequence[int], rows: Sequence[int], **more: Any
+    ) -> list[Floats]:
+        key = (os.getpid(), threads)
+        with self._lock:
+            if key not in self._sessions:
+                self._sessions[key] = self._open(threads)
+        feed = {"ids": np.array(ids, dtype=np.int64), "rows": np.array(rows, dtype=np.int64)}
+        return list(self._sessions[key].run(None, feed | more))
+
+    def _open(self, threads: int) -> Any:
         folder = self.folder
         try:
-            return open_session(folder / "encoder.onnx", self._threads or available_cores())
+            return open_session(folder / "encoder.onnx", threads)
         except Exception as error:  # ONNX Runtime's errors have no common base.
             raise ModelError(f"The encoder in {folder} is damaged. Delete that folder.") from error
 

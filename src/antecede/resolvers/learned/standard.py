@@ -1,6 +1,7 @@
 """The scorer of `standard`: an encoder's states and attention, under a small network."""
 
 from collections.abc import Iterator
+from itertools import tee
 from pathlib import Path
 
 import numpy as np
@@ -31,10 +32,11 @@ class EncoderScorer:
 
     def score(self, reading: Reading) -> Iterator[tuple[Block, Reals]]:
         vectors = np.zeros((0, self._weights["states"].shape[1]), dtype=np.float32)
-        for window in read_windows(reading.text, reading.passages, self._encoder.pieces):
+        windows, ahead = tee(read_windows(reading.text, reading.passages, self._encoder.pieces))
+        encoded = self._encoder.run_each((window.ids, window.rows) for window in ahead)
+        for window, (states, attention) in zip(windows, encoded, strict=True):
             block, places = window.block, window.places
             own = slice(len(block.kept), None)
-            states, attention = self._encoder.run(window.ids, window.rows)
             # NumPy's threads would go on spinning, on the cores that the encoder needs.
             with self._pools.limit(limits=1, user_api="blas"):
                 fresh = network.describe(
