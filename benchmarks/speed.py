@@ -17,14 +17,14 @@ from typing import Any
 from measure import IMPORT_SPACY, run_command
 
 import antecede
+from antecede.core.text import Text
 from antecede.english.options import pose
-from antecede.models.checkpoint import ROBERTA_BASE, ROBERTA_LARGE
-from antecede.models.spacy_pipeline import default_pipeline
-from antecede.models.wordpieces import WordPieces
-from antecede.parsing import batches
-from antecede.resolvers.cloze import mask
-from antecede.resolvers.reasoner import cloze_for
-from antecede.text import Text
+from antecede.resolvers.reasoner.cloze import mask
+from antecede.resolvers.reasoner.scoring import cloze_for
+from antecede.runtime.checkpoint import ROBERTA_BASE, ROBERTA_LARGE
+from antecede.runtime.spacy_pipeline import default_pipeline
+from antecede.runtime.wordpieces import WordPieces
+from antecede.syntax.spacy_parser import batches
 
 SENTENCE = "Ana said that she had won."
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from udapi.core.document import Document as UdapiDocument
 
 import antecede
-from antecede.evaluation.clusters import METRICS, cluster_scores
+from antecede.evaluation.metrics.clusters import METRICS, cluster_scores
 from antecede.formats.annotated import Annotated
 from antecede.formats.conll2012 import read_conll2012
 from antecede.formats.conll_writing import conll2012_lines, conllu_lines

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import spacy
 
-from antecede.models.spacy_pipeline import default_pipeline
+from antecede.runtime.spacy_pipeline import default_pipeline
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

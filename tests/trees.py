@@ -1,9 +1,9 @@
 """Rules are tested on written-out trees, so that a new parser cannot break them."""
 
 import antecede
+from antecede.core.mention import Kind
 from antecede.english.mentions import read_passages
 from antecede.formats.brackets import read_brackets
-from antecede.mention import Kind
 
 
 def document(brackets):

@@ -5,10 +5,10 @@
 'The plums fell early. The plums are still sour.'
 """
 
-from antecede.errors import AntecedeError, InputError, ModelError, UsageError
+from antecede.core.errors import AntecedeError, InputError, ModelError, UsageError
+from antecede.core.resolution import Choice, Edit, EntitySummary, Link, NounPhrase, Resolution
+from antecede.core.text import Span
 from antecede.pipeline import Pipeline, load
-from antecede.resolution import Choice, Edit, EntitySummary, Link, NounPhrase, Resolution
-from antecede.text import Span
 
 __version__ = "0.1.0"
 __all__ = [

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from antecede.core.mention import Entity, Kind, Mention
+from antecede.core.question import Answer
+from antecede.core.resolution import EntitySummary, Link, Resolution, Status, span_dict
+from antecede.core.text import Span, Text
 from antecede.english.entities import referents_of
-from antecede.english.rewriting import Replacement, Rewriter
-from antecede.english.slots import Slot, slot_of
 from antecede.formats.html import notebook_view
-from antecede.mention import Entity, Kind, Mention
-from antecede.question import Answer
-from antecede.resolution import EntitySummary, Link, Resolution, Status, span_dict
-from antecede.text import Span, Text
+from antecede.rewriting.rewriter import Replacement, Rewriter
+from antecede.rewriting.slots import Slot, slot_of
 
 _CANDIDATES_SHOWN = 12
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from antecede.document import Document
-from antecede.errors import InputError
+from antecede.core.document import Document
+from antecede.core.errors import InputError
+from antecede.core.resolution import SCHEMA, Choice, Resolution
 from antecede.formats.rows import Row
 from antecede.pipeline import Pipeline
-from antecede.resolution import SCHEMA, Choice, Resolution
 
 _QUESTION_FIELDS = ("pronoun", "candidates")
 

@@ -8,25 +8,26 @@ from pathlib import Path
 from typing import get_args
 
 from antecede.assembly import assemble
-from antecede.document import Document
-from antecede.english.mentions import read_passages
+from antecede.core.document import Document
+from antecede.core.errors import InputError, UsageError
+from antecede.core.mention import Kind, Passage, mentions_in
+from antecede.core.resolution import Choice, NounPhrase, Resolution
+from antecede.core.text import Span, Text
+from antecede.english.mentions import passages_from, read_passages
 from antecede.english.nonreferring import attributes_of
 from antecede.english.options import Place, pose
-from antecede.errors import InputError, UsageError
 from antecede.formats.markdown import hidden_parts
-from antecede.mention import Kind, Passage, mentions_in
-from antecede.models.folder import SHIPPED
-from antecede.parsing import Parser
-from antecede.resolution import Choice, NounPhrase, Resolution
 from antecede.resolvers.base import Reading, Resolver
-from antecede.resolvers.baselines import CombinedResolver, RandomResolver
-from antecede.resolvers.centering import CenteringResolver, bfp, cot
 from antecede.resolvers.constraints import Filter, mark_under
-from antecede.resolvers.hobbs import HOBBS
-from antecede.resolvers.lrc import LRC
-from antecede.resolvers.search import MOST_RECENT, SearchResolver
-from antecede.resolvers.sieve import SieveResolver
-from antecede.text import Span, Text
+from antecede.resolvers.rules.baselines import CombinedResolver, RandomResolver
+from antecede.resolvers.rules.centering import CenteringResolver, bfp, cot
+from antecede.resolvers.rules.hobbs import HOBBS
+from antecede.resolvers.rules.lrc import LRC
+from antecede.resolvers.rules.search import MOST_RECENT, SearchResolver
+from antecede.resolvers.rules.sieve import SieveResolver
+from antecede.runtime.folder import SHIPPED
+from antecede.syntax.parser import Parser
+from antecede.syntax.spacy_parser import SpacyParser
 
 DEFAULT_RESOLVER = "standard"
 DEFAULT_CHOOSER = "accurate"
@@ -140,7 +141,7 @@ class Pipeline:
         def read(content: Text) -> Iterator[Passage]:
             if isinstance(text, Document) and content is text.text:
                 return read_passages(content, text.sentences)
-            return self._parser.read(content)
+            return passages_from(self._parser)(content)
 
         verdict = self._resolver.choose(question, read)
         scores = [None if score is None else round(score, 9) for score in verdict.scores]
@@ -181,14 +182,14 @@ class Pipeline:
 
     def prepare(self) -> None:
         """Fetch and convert every model that this pipeline could need, so it can run offline."""
-        _ = self._parser.nlp
+        self._parser.prepare()
         self._resolver.prepare()
 
     def _read(self, text: str | Document, markdown: bool) -> tuple[Text, Iterator[Passage]]:
         if isinstance(text, Document):
             return text.text, read_passages(text.text, text.sentences, text.mention_heads)
         content = Text(text, hidden_parts(text) if markdown else ())
-        return content, self._parser.read(content)
+        return content, passages_from(self._parser)(content)
 
 
 def load(
@@ -214,5 +215,5 @@ def load(
     # A path is a folder even if it is called "fast".
     place = name if isinstance(resolver, str) else os.path.join(".", name)
     chosen = make_resolver(place, filter, threads or 0)
-    reader = Parser(os.fspath(parser) if parser else None, entities=chosen.uses_named_entities)
+    reader = SpacyParser(os.fspath(parser) if parser else None, entities=chosen.uses_named_entities)
     return Pipeline(name, chosen, reader, filter or "extended")

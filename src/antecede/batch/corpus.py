@@ -11,13 +11,13 @@ from pathlib import Path
 from antecede.batch.executors import Pool
 from antecede.batch.folders import ERRORS, Source, claimed, refuse_namesakes, written_whole
 from antecede.batch.shards import run_shards
-from antecede.errors import InputError, ModelError
+from antecede.core.errors import InputError, ModelError
+from antecede.core.resolution import Unit
 from antecede.formats.rows import ReadOptions, Row, json_line
 from antecede.jobs import error_row, output_row, resolve_row
-from antecede.models.folder import SHIPPED
 from antecede.pipeline import RESOLVERS, Pipeline, load
-from antecede.resolution import Unit
 from antecede.resolvers.constraints import Filter
+from antecede.runtime.folder import SHIPPED
 
 logger = logging.getLogger("antecede")
 FORMAT = 1

@@ -10,8 +10,8 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Process
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from antecede.errors import AntecedeError, UsageError
-from antecede.models.encoder import available_cores
+from antecede.core.errors import AntecedeError, UsageError
+from antecede.runtime.encoder import available_cores
 
 
 class Pool(NamedTuple):

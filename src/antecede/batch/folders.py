@@ -12,8 +12,8 @@ from typing import Any, BinaryIO
 
 from filelock import FileLock, Timeout
 
-from antecede.atomic import replacing
-from antecede.errors import InputError, UsageError
+from antecede.core.atomic import replacing
+from antecede.core.errors import InputError, UsageError
 from antecede.formats.files import ending_of
 from antecede.formats.rows import FORMATS, ReadOptions, json_line
 

@@ -19,7 +19,7 @@ from antecede.cli.resolve import resolve, rewrite
 from antecede.cli.serve import serve
 from antecede.cli.streams import Messages
 from antecede.cli.train import train
-from antecede.errors import AntecedeError, UsageError
+from antecede.core.errors import AntecedeError, UsageError
 
 logger = logging.getLogger("antecede")
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -9,14 +9,14 @@ from typer import Option
 
 from antecede.cli import options
 from antecede.cli.streams import answer_rows, input_rows, show
+from antecede.core.errors import UsageError
+from antecede.core.resolution import Choice
 from antecede.english.options import Place
-from antecede.errors import UsageError
 from antecede.formats.display import printable
 from antecede.formats.rows import ReadOptions, Row, json_line
 from antecede.formats.terminal import choice_lines
 from antecede.jobs import choose_row, output_row
 from antecede.pipeline import DEFAULT_CHOOSER, load
-from antecede.resolution import Choice
 
 
 def _place(argument: str) -> Place:

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from antecede.cli import options
-from antecede.models.cache import cache_folder
 from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER, load
+from antecede.runtime.cache import cache_folder
 
 logger = logging.getLogger("antecede")
 

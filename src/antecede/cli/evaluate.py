@@ -8,12 +8,12 @@ from typer import Argument, Option
 
 from antecede.cli import evaluate_documents, options
 from antecede.cli.streams import output_stream
-from antecede.errors import UsageError
-from antecede.evaluation.documents import calibration_plot
+from antecede.core.errors import UsageError
+from antecede.evaluation.metrics.documents import calibration_plot
 from antecede.evaluation.tables import render
 from antecede.formats.rows import ReadOptions
-from antecede.parsing import Parser
 from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER, load
+from antecede.syntax.spacy_parser import SpacyParser
 
 
 def evaluate(
@@ -63,7 +63,7 @@ def evaluate(
     loaded = partial(load, filter=filter, parser=parser, threads=threads)
     pipelines = [] if study else [loaded(name) for name in names]
     if training is not None:
-        tables = evaluate_choices.repeat_study(files, training, names, loaded, Parser(parser))
+        tables = evaluate_choices.repeat_study(files, training, names, loaded, SpacyParser(parser))
     elif not documents:
         tables = evaluate_choices.evaluate_set(files, str(input_format), pipelines, errors)
     else:

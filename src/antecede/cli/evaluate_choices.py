@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from antecede.cli.streams import progress_bar
-from antecede.errors import InputError, UsageError
-from antecede.evaluation import choices
+from antecede.core.errors import InputError, UsageError
 from antecede.evaluation.choice_sets import READERS, ChoiceExample, read_gap
-from antecede.evaluation.hard_study import BASELINES, hard_study
-from antecede.evaluation.pairs import knowledge_pairs
+from antecede.evaluation.metrics import choices
+from antecede.evaluation.studies.hard_pronouns import BASELINES, hard_study
+from antecede.evaluation.studies.pairs import knowledge_pairs
 from antecede.evaluation.tables import Table
-from antecede.parsing import Parser
 from antecede.pipeline import Pipeline, make_resolver
 from antecede.resolvers.knowledge.resolver import KnowledgeResolver
+from antecede.syntax.parser import Parser
 
 Example = TypeVar("Example")
 Result = TypeVar("Result")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from antecede.cli.streams import progress_bar
-from antecede.document import Document
-from antecede.errors import InputError
-from antecede.evaluation import documents as figures
-from antecede.evaluation.judging import content_for
-from antecede.evaluation.study import run_study
+from antecede.core.document import Document
+from antecede.core.errors import InputError
+from antecede.evaluation.metrics import documents as figures
+from antecede.evaluation.metrics.judging import content_for
+from antecede.evaluation.studies.filtering import run_study
 from antecede.evaluation.tables import Table
 from antecede.formats.annotated import Annotated
 from antecede.formats.rows import ReadOptions, read_annotated

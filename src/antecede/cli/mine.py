@@ -11,7 +11,7 @@ from antecede.batch.folders import find_sources
 from antecede.cli import options
 from antecede.cli.batch import report_failures
 from antecede.cli.streams import progress_bar
-from antecede.errors import UsageError
+from antecede.core.errors import UsageError
 from antecede.formats.rows import ReadOptions
 
 logger = logging.getLogger("antecede")

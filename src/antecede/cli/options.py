@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, BadParameter, Option
 
+from antecede.core.resolution import Unit
 from antecede.pipeline import RESOLVERS
-from antecede.resolution import Unit
 from antecede.resolvers.constraints import Filter as FilterName
 
 

@@ -9,7 +9,7 @@ from typer import Option
 from antecede.cli import options
 from antecede.cli.streams import answer_rows, input_rows, progress_bar
 from antecede.cli.writers import Format, Resolved, Writer
-from antecede.errors import UsageError
+from antecede.core.errors import UsageError
 from antecede.formats.display import without_controls
 from antecede.formats.rows import TABLES, ReadOptions, Row, format_of
 from antecede.jobs import content_of, resolve_row

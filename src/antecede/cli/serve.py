@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from antecede.cli import options
-from antecede.errors import UsageError
+from antecede.core.errors import UsageError
 
 logger = logging.getLogger("antecede")
 

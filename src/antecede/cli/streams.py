@@ -13,8 +13,8 @@ from rich.progress import Progress
 from rich.text import Text
 from typer import Exit
 
-from antecede.atomic import replacing
-from antecede.errors import InputError, UsageError
+from antecede.core.atomic import replacing
+from antecede.core.errors import InputError, UsageError
 from antecede.formats.display import printable
 from antecede.formats.rows import ReadOptions, Row, json_line, read_rows
 from antecede.jobs import error_row

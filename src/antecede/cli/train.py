@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from antecede.cli import options
-from antecede.errors import UsageError
-from antecede.models.encoder import available_cores
-from antecede.models.folder import SHIPPED, ModelFolder
+from antecede.core.errors import UsageError
 from antecede.pipeline import RESOLVERS
+from antecede.runtime.encoder import available_cores
+from antecede.runtime.folder import SHIPPED, ModelFolder
 
 logger = logging.getLogger("antecede")
 

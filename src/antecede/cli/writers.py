@@ -8,13 +8,13 @@ from typing import Literal, TextIO
 from rich.text import Text
 
 from antecede.cli.streams import show
-from antecede.document import Document
+from antecede.core.document import Document
+from antecede.core.resolution import Resolution, Unit
 from antecede.formats import html, summary, terminal
 from antecede.formats.conll_writing import conll2012_lines, conllu_lines
 from antecede.formats.display import printable
 from antecede.formats.rows import TABLES, Row, json_line
 from antecede.jobs import output_row
-from antecede.resolution import Resolution, Unit
 
 Format = Literal["text", "jsonl", "html", "conllu", "conll2012", "csv"]
 #: A result, with its parse where the format needs that.

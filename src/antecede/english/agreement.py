@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from antecede.document import Token
-from antecede.english.lexicon import Usage, look_up
+from antecede.core.document import Token
+from antecede.core.mention import Animacy, Fit, Gender, Kind, Mention, Traits
+from antecede.core.pronouns import Family, form_of, words
 from antecede.english.names import COMPANY_ENDINGS, TITLES, read_name
-from antecede.english.pronouns import Family, form_of, words
-from antecede.mention import Animacy, Fit, Gender, Kind, Mention, Traits
+from antecede.runtime.lexicon import Usage, look_up
 
 ANYONE = words("someone somebody anyone anybody everyone everybody nobody whoever")
 _COLLECTIVES = words(

@@ -3,8 +3,8 @@
 The learned resolvers were trained without these marks, so they are not kept on the mention.
 """
 
+from antecede.core.mention import Kind, Mention, Role
 from antecede.english.karttunen import mark_as_indefinite
-from antecede.mention import Kind, Mention, Role
 
 
 def bare_noun_mark(mention: Mention) -> str:

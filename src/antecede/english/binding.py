@@ -3,10 +3,10 @@
 After the syntactic filter and the anaphor rules of Lappin and Leass (1994).
 """
 
-from antecede.document import Phrase
+from antecede.core.document import Phrase
+from antecede.core.mention import Fit, Kind, Mention, Role
+from antecede.core.pronouns import Case, form_of, words
 from antecede.english.grammar import clause_above, controller_of, is_finite, verb_above
-from antecede.english.pronouns import Case, form_of, words
-from antecede.mention import Fit, Kind, Mention, Role
 
 # "She pulled the door shut behind her."
 _PLACES = words("about above around before behind below beneath beside near over round under with")

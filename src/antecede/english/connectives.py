@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from antecede.document import Token
-from antecede.english.pronouns import words
+from antecede.core.document import Token
+from antecede.core.pronouns import words
 
 _RELATIONS = {
     **dict.fromkeys(words("because since as"), "cause"),

@@ -5,9 +5,9 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from operator import attrgetter
 
+from antecede.core.mention import Animacy, Entity, Gender, Kind, Label, Mention, Role, Traits
+from antecede.core.pronouns import Family, form_of
 from antecede.english.names import Name, initials, is_variant, read_name
-from antecede.english.pronouns import Family, form_of
-from antecede.mention import Animacy, Entity, Gender, Kind, Label, Mention, Role, Traits
 
 _BEARERS_PER_WORD = 12
 _DESCRIPTIONS_KEPT = 500

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from antecede.document import CLAUSES, Phrase, Sentence, Token
+from antecede.core.document import CLAUSES, Phrase, Sentence, Token
+from antecede.core.mention import Mention, Role
+from antecede.core.pronouns import words
 from antecede.english.grammar import COPULAS, NEGATIONS, controller_of
-from antecede.english.pronouns import words
-from antecede.english.stems import lemma_of
-from antecede.mention import Mention, Role
+from antecede.syntax.stems import lemma_of
 
 _LINKING = COPULAS | words("appear feel get grow look smell sound taste")
 _DENIALS = NEGATIONS | words("no hardly barely nothing")

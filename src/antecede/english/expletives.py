@@ -7,9 +7,9 @@ clauses a parser most often hangs in the wrong place.
 from collections.abc import Sequence
 from itertools import pairwise
 
-from antecede.document import Token
+from antecede.core.document import Token
+from antecede.core.pronouns import words
 from antecede.english.grammar import FINITE_TAGS
-from antecede.english.pronouns import words
 
 _WEATHER_VERBS = words("rain snow hail drizzle sleet thunder pour")
 _WEATHER = words(

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from antecede.document import CLAUSES, Phrase, Token
-from antecede.english.pronouns import words
+from antecede.core.document import CLAUSES, Phrase, Token
+from antecede.core.pronouns import words
 
 NEGATIONS = words("not n't never")
 COPULAS = words("be become remain seem")

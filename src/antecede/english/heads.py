@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from antecede.document import Phrase
+from antecede.core.document import Phrase
 
 _VERBS = ("VB", "MD")
 #: For each label, what to look for from the left, in order of preference.

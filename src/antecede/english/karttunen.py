@@ -5,7 +5,9 @@ The verb classes are those of Karttunen (1976) and of Nairn, Condoravdi and Kart
 
 from itertools import pairwise
 
-from antecede.document import CLAUSES, Phrase, Sentence
+from antecede.core.document import CLAUSES, Phrase, Sentence
+from antecede.core.mention import Mention, Role
+from antecede.core.pronouns import words
 from antecede.english.grammar import (
     FINITE_TAGS,
     is_finite,
@@ -15,8 +17,6 @@ from antecede.english.grammar import (
     subject_of,
 )
 from antecede.english.nonreferring import INDEFINITES, MODALS
-from antecede.english.pronouns import words
-from antecede.mention import Mention, Role
 
 TRUE, OPEN, FALSE = 1, 0, -1
 #: What follows for a verb's complement when the verb is affirmed, and when it is negated.

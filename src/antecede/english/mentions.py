@@ -1,16 +1,17 @@
 """Find the mentions of a text: its noun phrases, with nested, possessive and conjoined ones."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 
-from antecede.document import CLAUSES, Phrase, Sentence, Token
+from antecede.core.document import CLAUSES, Phrase, Sentence, Token
+from antecede.core.mention import Animacy, Kind, Mention, Passage, Role, Traits, Utterance
+from antecede.core.pronouns import SPEAKERS, is_third_person, words
+from antecede.core.text import Text
 from antecede.english.agreement import traits_of
 from antecede.english.expletives import expletive_kind
 from antecede.english.karttunen import extended_mark, is_quantifier_noun
 from antecede.english.nonreferring import paper_mark
-from antecede.english.projection import is_coordination
-from antecede.english.pronouns import SPEAKERS, is_third_person, words
-from antecede.mention import Animacy, Kind, Mention, Passage, Role, Traits, Utterance
-from antecede.text import Text
+from antecede.syntax.parser import Parser
+from antecede.syntax.projection import is_coordination
 
 _PASSAGE_CHARACTERS = 6000
 _LONGEST_OF_PHRASE = 6
@@ -46,6 +47,10 @@ def read_passages(
         passage.append(Utterance(sentence, mentions))
     if passage:
         yield passage
+
+
+def passages_from(parser: Parser) -> Callable[[Text], Iterator[Passage]]:
+    return lambda text: read_passages(text, parser.parse(text))
 
 
 def _own_quotes(mention: Mention, quotes: list[int]) -> list[int]:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from antecede.document import Token
-from antecede.english.pronouns import words
-from antecede.mention import Gender
+from antecede.core.document import Token
+from antecede.core.mention import Gender
+from antecede.core.pronouns import words
 
 TITLES = {
     **dict.fromkeys(

@@ -6,9 +6,9 @@ ours come from the parse. Its extensions are in karttunen.py.
 
 from dataclasses import dataclass
 
+from antecede.core.mention import Kind, Mention, Role
+from antecede.core.pronouns import words
 from antecede.english.grammar import is_negated
-from antecede.english.pronouns import words
-from antecede.mention import Kind, Mention, Role
 
 INDEFINITES = words("a an any some another either neither every each all")
 MODALS = words("'d ca can might should ought could may would")

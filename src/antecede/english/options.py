@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from antecede.core.errors import InputError
+from antecede.core.mention import Animacy, Gender
+from antecede.core.pronouns import THIRD_PERSON
+from antecede.core.question import Option, Question
+from antecede.core.text import Text
 from antecede.english.agreement import noun_traits
-from antecede.english.lexicon import look_up
-from antecede.english.pronouns import THIRD_PERSON
-from antecede.errors import InputError
-from antecede.mention import Animacy, Gender
-from antecede.question import Option, Question
-from antecede.text import Text
+from antecede.runtime.lexicon import look_up
 
 #: Words of the text, or their (start, end).
 Place = str | Sequence[int]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from antecede.errors import InputError
+from antecede.core.errors import InputError
 from antecede.formats.files import open_text
 
 logger = logging.getLogger("antecede")

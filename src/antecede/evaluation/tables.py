@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from antecede.core.resolution import SCHEMA
 from antecede.formats.display import printable
-from antecede.resolution import SCHEMA
 
 Cell = str | int | float | None
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from antecede.document import Document, Token
-from antecede.english.stems import lemma_of
-from antecede.text import Text
+from antecede.core.document import Document, Token
+from antecede.core.text import Text
+from antecede.syntax.stems import lemma_of
 
 Place = tuple[int, int]
 _ESCAPES = {

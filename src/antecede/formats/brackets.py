@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from antecede.document import CLAUSES, Document, Phrase, Sentence, Token
+from antecede.core.document import CLAUSES, Document, Phrase, Sentence, Token
+from antecede.core.errors import InputError
+from antecede.core.text import Text
 from antecede.english.grammar import COPULAS
 from antecede.english.heads import head_child
-from antecede.errors import InputError
 from antecede.formats.annotated import Annotated, Gold, Place, SourceBuilder, make_token
-from antecede.text import Text
 
 _PIECE = re.compile(r"[()]|[^\s()]+")
 _MAX_TREE_WORDS = 1000

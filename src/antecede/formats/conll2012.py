@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from antecede.errors import InputError
+from antecede.core.errors import InputError
+from antecede.core.text import Text
 from antecede.formats.annotated import Annotated, Gold, GoldMention, SourceBuilder
 from antecede.formats.brackets import build_document, parse_brackets
-from antecede.text import Text
 
 _BEGIN = re.compile(r"#\s*begin document\s*\(?(.*?)\)?(?:;\s*(?:part\s*(\d+))?)?\s*$")
 _MARK = re.compile(r"\(([^()|]+)(\))?|([^()|]+)\)")

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from antecede.document import Document, Phrase, Sentence
-from antecede.resolution import Resolution
-from antecede.text import Span
+from antecede.core.document import Document, Phrase, Sentence
+from antecede.core.resolution import Resolution
+from antecede.core.text import Span
 
 _UNIVERSAL = (
     *(("NNP", "PROPN"), ("NN", "NOUN"), ("PRP", "PRON"), ("WP", "PRON"), ("EX", "PRON")),

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
-from antecede.document import Document
-from antecede.english.projection import project
-from antecede.errors import InputError
+from antecede.core.document import Document
+from antecede.core.errors import InputError
+from antecede.core.text import Text
 from antecede.formats.annotated import (
     Annotated,
     Gold,
@@ -17,7 +17,7 @@ from antecede.formats.annotated import (
     SourceBuilder,
     make_token,
 )
-from antecede.text import Text
+from antecede.syntax.projection import project
 
 _BRACKET = re.compile(r"\((?P<opening>[^()]+)(?P<closed>\))?|(?P<closing>[^()]+)\)")
 _PENN_FROM_UNIVERSAL = {

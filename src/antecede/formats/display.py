@@ -2,7 +2,7 @@
 
 import re
 
-from antecede.resolution import Link
+from antecede.core.resolution import Link
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
 
+from antecede.core.resolution import Link, Resolution
+from antecede.core.text import Span
 from antecede.formats.display import printable, referent_words, without_controls
-from antecede.resolution import Link, Resolution
-from antecede.text import Span
 
 _LONG_TEXT, _CAST, _STRIP, _BLOCK = 3000, 24, 200, 3000
 KEY = (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from antecede.text import Substitution
+from antecede.core.text import Substitution
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _FRONT_MATTER = re.compile(r"\ufeff?---[ \t]*\r?\n\w[^\n:]*:.*?\n---[ \t]*(?=\r?\n)", re.DOTALL)

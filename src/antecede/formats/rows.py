@@ -10,13 +10,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from antecede.errors import InputError
+from antecede.core.errors import InputError
+from antecede.core.text import MAX_CHARACTERS
 from antecede.formats.annotated import Annotated
 from antecede.formats.brackets import read_brackets
 from antecede.formats.conll2012 import read_conll2012
 from antecede.formats.conllu import read_conllu
 from antecede.formats.files import ending_of, open_text
-from antecede.text import MAX_CHARACTERS
 
 logger = logging.getLogger("antecede")
 FORMATS = {

@@ -6,8 +6,8 @@ from typing import TextIO
 
 from rich.text import Text
 
+from antecede.core.resolution import Resolution
 from antecede.formats.display import printable
-from antecede.resolution import Resolution
 
 SUMMARY_COLUMNS = ("document", "entity", "other_names", "mentions", "pronouns")
 

@@ -6,8 +6,8 @@ from typing import Any
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
+from antecede.core.resolution import Choice, NounPhrase, Resolution
 from antecede.formats.display import printable, referent_words
-from antecede.resolution import Choice, NounPhrase, Resolution
 
 _CONTEXT, _WIDEST_REFERENT = 26, 32
 

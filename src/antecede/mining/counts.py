@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from itertools import groupby
 from pathlib import Path
 
-from antecede.errors import InputError, UsageError
+from antecede.core.errors import InputError, UsageError
 
 FORMAT, COUNTS_FILE = 1, "counts.sqlite"
 _KEYS_IN_MEMORY = 1_000_000

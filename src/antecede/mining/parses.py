@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from antecede.document import Sentence, Token
-from antecede.english.projection import project
-from antecede.english.stems import lemma_of
-from antecede.parsing import Parser, batches, mend_tags, tokenise
-from antecede.text import Text
+from antecede.core.document import Sentence, Token
+from antecede.core.text import Text
+from antecede.syntax.projection import project
+from antecede.syntax.spacy_parser import batches, mend_tags, tokenise
+from antecede.syntax.stems import lemma_of
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -26,7 +26,10 @@ _NOT_NEEDED = ("attribute_ruler", "lemmatizer")
 def _pipeline(parser: str | None) -> "Language":
     from thinc.api import NumpyOps
 
-    nlp, ops = Parser(parser, entities=False).nlp, NumpyOps(use_blis=False)  # NumPy's is faster.
+    nlp, ops = (
+        SpacyParser(parser, entities=False).nlp,
+        NumpyOps(use_blis=False),
+    )  # NumPy's is faster.
     for _, component in nlp.pipeline:
         for layer in model.walk() if (model := getattr(component, "model", None)) else ():
             layer.ops = ops

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from antecede.english.stems import PASSED_OVER, stems_of
 from antecede.resolvers.knowledge.tables import LONGEST_PHRASE
+from antecede.syntax.stems import PASSED_OVER, stems_of
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|\S|\n")
 

@@ -16,7 +16,8 @@ from threadpoolctl import threadpool_limits
 from antecede.batch.executors import Pool
 from antecede.batch.folders import ERRORS, STATE, Source, claimed, written_whole
 from antecede.batch.shards import run_shards
-from antecede.errors import InputError, UsageError
+from antecede.core.errors import InputError, UsageError
+from antecede.core.text import Text
 from antecede.formats.markdown import hidden_parts
 from antecede.formats.rows import ReadOptions, Row, json_line
 from antecede.jobs import error_row
@@ -26,7 +27,6 @@ from antecede.mining.phrases import phrase_keys
 from antecede.mining.pruning import write_tables
 from antecede.mining.syntax import syntax_keys
 from antecede.resolvers.knowledge.tables import TABLES_FILE
-from antecede.text import Text
 
 logger = logging.getLogger("antecede")
 

@@ -6,11 +6,11 @@ helps was the object.
 
 from collections.abc import Iterator, Sequence
 
+from antecede.core.mention import Animacy, Fit, Kind, Mention, Utterance
+from antecede.core.pronouns import form_of
 from antecede.english.agreement import agreement
 from antecede.english.connectives import connective_between, relation_of
 from antecede.english.events import Event, parts_of
-from antecede.english.pronouns import form_of
-from antecede.mention import Animacy, Fit, Kind, Mention, Utterance
 from antecede.resolvers.knowledge.tables import role_contexts
 
 _SPEAKERS = {

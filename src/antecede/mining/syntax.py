@@ -3,18 +3,18 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
-from antecede.document import Sentence
+from antecede.core.document import Sentence
+from antecede.core.mention import Kind, Mention, Utterance
+from antecede.core.text import Text
 from antecede.english.connectives import connectives_in
 from antecede.english.entities import Entities
 from antecede.english.events import Event, Part, adjectives_of, events_in, parts_of
 from antecede.english.mentions import read_passages
-from antecede.mention import Kind, Mention, Utterance
 from antecede.mining.settled import settled_keys, speaker_of
 from antecede.resolvers.base import Reading
 from antecede.resolvers.knowledge.tables import noun_key
-from antecede.resolvers.lrc import LRC_F
-from antecede.resolvers.search import SearchResolver
-from antecede.text import Text
+from antecede.resolvers.rules.lrc import LRC_F
+from antecede.resolvers.rules.search import SearchResolver
 
 # A protagonist's event is paired with its last few. In a novel, all pairs would be mostly noise.
 _CHAIN_EVENTS, _CHAIN_SENTENCES = 4, 4

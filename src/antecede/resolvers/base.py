@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from antecede.core.mention import Kind, Mention, Passage, mentions_in
+from antecede.core.question import Answer, Option, Question, Verdict
+from antecede.core.text import Text
 from antecede.english.entities import Entities
 from antecede.english.options import with_stand_in
-from antecede.mention import Kind, Mention, Passage, mentions_in
-from antecede.question import Answer, Option, Question, Verdict
-from antecede.text import Text
 
 Read = Callable[[Text], Iterable[Passage]]
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from antecede.core.mention import Animacy, Entity, Fit, Kind, Mention, Role
+from antecede.core.pronouns import Case, Family, form_of
 from antecede.english.agreement import agreement
 from antecede.english.bare_nouns import bare_noun_mark
 from antecede.english.binding import NOT_LOCAL, binding
 from antecede.english.entities import traits_so_far
 from antecede.english.expletives import TIME_UNITS
 from antecede.english.karttunen import SHORT_TERM, is_in_scope, is_quantifier_noun
-from antecede.english.pronouns import Case, Family, form_of
-from antecede.mention import Animacy, Entity, Fit, Kind, Mention, Role
 
 Filter = Literal["extended", "paper", "off"]
 

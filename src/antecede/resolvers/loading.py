@@ -2,19 +2,19 @@
 
 from pathlib import Path
 
-from antecede.models.encoder import Architecture, Encoder
-from antecede.models.folder import MANIFEST, SHIPPED, ModelFolder, damaged, read_weights
 from antecede.resolvers.base import Resolver
-from antecede.resolvers.baselines import RankingResolver
 from antecede.resolvers.constraints import Filter
 from antecede.resolvers.knowledge.ranker import Ranker, score
 from antecede.resolvers.knowledge.resolver import KnowledgeResolver
 from antecede.resolvers.knowledge.sources import Sources
-from antecede.resolvers.learned.accurate import REASONER_FILE, AccurateResolver
-from antecede.resolvers.learned.fast import TreeScorer
-from antecede.resolvers.learned.resolver import LearnedResolver
-from antecede.resolvers.learned.standard import EncoderScorer
-from antecede.resolvers.mention_features import one_hot
+from antecede.resolvers.ranked.accurate import REASONER_FILE, AccurateResolver
+from antecede.resolvers.ranked.fast import TreeScorer
+from antecede.resolvers.ranked.resolver import LearnedResolver
+from antecede.resolvers.ranked.standard import EncoderScorer
+from antecede.resolvers.rules.baselines import RankingResolver
+from antecede.resolvers.rules.mention_features import one_hot
+from antecede.runtime.encoder import Architecture, Encoder
+from antecede.runtime.folder import MANIFEST, SHIPPED, ModelFolder, damaged, read_weights
 
 
 def open_model(path: Path, filter: Filter, threads: int) -> Resolver:

@@ -15,12 +15,12 @@ from fastapi.responses import HTMLResponse
 from starlette.exceptions import HTTPException
 
 from antecede import __version__
-from antecede.errors import AntecedeError, ModelError
+from antecede.core.errors import AntecedeError, ModelError
+from antecede.core.resolution import SCHEMA
 from antecede.formats import html
 from antecede.formats.rows import Row, json_line
 from antecede.jobs import choose_row, output_row, resolve_row
 from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER, RESOLVERS, Pipeline, load
-from antecede.resolution import SCHEMA
 from antecede.resolvers.constraints import Filter
 from antecede.service.limit import SizeLimit
 from antecede.service.schemas import ERRORS, ChooseRow, Name, ResolveRow, Rewriting

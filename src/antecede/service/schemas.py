@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from fastapi import Depends, Query
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
+from antecede.core.resolution import Unit
 from antecede.english.options import MAX_CANDIDATES
 from antecede.formats.rows import Row
 from antecede.pipeline import RESOLVERS
-from antecede.resolution import Unit
 
 if TYPE_CHECKING:
     Name = str

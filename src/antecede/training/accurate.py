@@ -8,12 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from antecede.english.mentions import passages_from
 from antecede.english.options import pose
 from antecede.evaluation.choice_sets import ChoiceExample
-from antecede.models.encoder import Encoder
-from antecede.parsing import Parser
-from antecede.resolvers.cloze import Cloze
-from antecede.resolvers.learned.accurate import (
+from antecede.resolvers.ranked.accurate import (
     COMBINATION_PRIOR,
     GATE_FEATURES,
     cloze_of,
@@ -21,10 +19,13 @@ from antecede.resolvers.learned.accurate import (
     gate_features,
     settle,
 )
-from antecede.resolvers.learned.decoder import Decision, Reals, logistic
-from antecede.resolvers.learned.dispute import Dispute, dispute_in
-from antecede.resolvers.learned.resolver import LearnedResolver
-from antecede.resolvers.reasoner import cloze_for, reason
+from antecede.resolvers.ranked.decoder import Decision, Reals, logistic
+from antecede.resolvers.ranked.dispute import Dispute, dispute_in
+from antecede.resolvers.ranked.resolver import LearnedResolver
+from antecede.resolvers.reasoner.cloze import Cloze
+from antecede.resolvers.reasoner.scoring import cloze_for, reason
+from antecede.runtime.encoder import Encoder
+from antecede.syntax.parser import Parser
 from antecede.training.corpus import Corpus
 from antecede.training.decoding import Scored, calibrate
 from antecede.training.labels import Labelled
@@ -40,7 +41,7 @@ def sentence_lessons(examples: Sequence[ChoiceExample], parser: Parser) -> list[
     lessons = []
     for example in examples:
         question = pose(example.text, example.pronoun, example.candidates)
-        cloze = cloze_for(question, parser.read)
+        cloze = cloze_for(question, passages_from(parser))
         lessons.append(Lesson(cloze, example.answer, example.twin))
     return lessons
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from antecede.errors import InputError
+from antecede.core.errors import InputError
 from antecede.formats.rows import read_annotated
-from antecede.parsing import Parser
+from antecede.syntax.parser import Parser
 from antecede.training import public_data
 from antecede.training.labels import Labelled, label_choice, label_document, label_gap
 

@@ -4,19 +4,19 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from antecede.core.mention import Kind
+from antecede.core.question import Answer
 from antecede.english.entities import referents_of
-from antecede.mention import Kind
-from antecede.question import Answer
 from antecede.resolvers.base import Reading
-from antecede.resolvers.learned.blocks import EXPLETIVE, NEW
-from antecede.resolvers.learned.decoder import (
+from antecede.resolvers.ranked.blocks import EXPLETIVE, NEW
+from antecede.resolvers.ranked.decoder import (
     CALIBRATION_PRIOR,
     PRIOR,
     Contender,
     Decision,
     calibration_features,
 )
-from antecede.resolvers.learned.resolver import LearnedResolver, Scorer, option_scores
+from antecede.resolvers.ranked.resolver import LearnedResolver, Scorer, option_scores
 from antecede.training.corpus import Corpus
 from antecede.training.labels import Labelled, chain_starts, is_right
 from antecede.training.logit import Case, fit_choice, fit_logistic

@@ -13,8 +13,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from antecede.models.checkpoint import PRODUCTS, Checkpoint, Floats
-from antecede.models.onnx_graph import Graph, open_session
+from antecede.runtime.checkpoint import PRODUCTS, Checkpoint, Floats
+from antecede.runtime.onnx_graph import Graph, open_session
 
 _ADAPTER_GAIN = 2.0
 

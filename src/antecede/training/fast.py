@@ -8,12 +8,12 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from antecede.atomic import replacing
-from antecede.mention import Kind
-from antecede.resolvers.learned.blocks import NOBODIES
-from antecede.resolvers.learned.decoder import Reals
-from antecede.resolvers.learned.fast import read_blocks, tree_features
-from antecede.resolvers.learned.features import COLUMN
+from antecede.core.atomic import replacing
+from antecede.core.mention import Kind
+from antecede.resolvers.ranked.blocks import NOBODIES
+from antecede.resolvers.ranked.decoder import Reals
+from antecede.resolvers.ranked.fast import read_blocks, tree_features
+from antecede.resolvers.ranked.features import COLUMN
 from antecede.training.labels import Labelled, Mask, chain_starts, targets
 
 logger = logging.getLogger("antecede")

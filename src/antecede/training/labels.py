@@ -6,17 +6,18 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from antecede.core.mention import Kind, Mention, Passage, mentions_in
+from antecede.core.pronouns import Family, form_of
+from antecede.core.question import Option
+from antecede.core.text import Text
 from antecede.english.entities import Entities
+from antecede.english.mentions import passages_from
 from antecede.english.options import pose, with_stand_in
-from antecede.english.pronouns import Family, form_of
 from antecede.evaluation.choice_sets import ChoiceExample, GapExample
 from antecede.formats.annotated import Annotated
-from antecede.mention import Kind, Mention, Passage, mentions_in
-from antecede.parsing import Parser
-from antecede.question import Option
 from antecede.resolvers.base import mention_for
-from antecede.resolvers.learned.blocks import EXPLETIVE, NEW, NOBODIES, Block
-from antecede.text import Text
+from antecede.resolvers.ranked.blocks import EXPLETIVE, NEW, NOBODIES, Block
+from antecede.syntax.parser import Parser
 
 Mask = NDArray[np.bool_]
 
@@ -42,7 +43,7 @@ class Labelled:
 
 
 def _read(text: Text, parser: Parser) -> Labelled:
-    return Labelled(text, list(parser.read(text)))
+    return Labelled(text, list(passages_from(parser)(text)))
 
 
 def label_document(annotated: Annotated, parser: Parser) -> Labelled:

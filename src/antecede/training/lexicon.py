@@ -8,8 +8,8 @@ from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 
-from antecede.english.pronouns import words
-from antecede.mention import Gender
+from antecede.core.mention import Gender
+from antecede.core.pronouns import words
 
 _FEWEST_USES, _FEWEST_BEARERS = 12, 15
 # The list of gendered words counts these as gendered. An occupation must not decide gender.

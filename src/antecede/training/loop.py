@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from antecede.atomic import replacing
+from antecede.core.atomic import replacing
 
 logger = logging.getLogger("antecede")
 Share = TypeVar("Share")

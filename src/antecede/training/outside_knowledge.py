@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from antecede.english.stems import PASSED_OVER, stem_phrase
-from antecede.errors import InputError
+from antecede.core.errors import InputError
 from antecede.formats.files import open_text
 from antecede.mining.counts import COUNTS_FILE, open_counts
 from antecede.resolvers.knowledge.tables import save_tables
+from antecede.syntax.stems import PASSED_OVER, stem_phrase
 
 _CHAIN = re.compile(r"\[((?: \S+-[so])+) \] \(.*\)")
 _POLARITIES = {"positive": 1, "negative": -1, "weakneg": -1, "neutral": 0, "both": 0}

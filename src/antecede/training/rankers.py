@@ -8,19 +8,16 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from antecede.core.errors import InputError
+from antecede.english.mentions import passages_from
 from antecede.english.options import pose
-from antecede.errors import InputError
 from antecede.evaluation.choice_sets import ChoiceExample
-from antecede.evaluation.pairs import cross_validated_leads, fit_gaps, fit_pairs, knowledge_pairs
-from antecede.models.folder import (
-    SHIPPED,
-    WEIGHTS_FILE,
-    ModelFolder,
-    read_tensors,
-    read_weights,
-    write_tensors,
+from antecede.evaluation.studies.pairs import (
+    cross_validated_leads,
+    fit_gaps,
+    fit_pairs,
+    knowledge_pairs,
 )
-from antecede.parsing import Parser
 from antecede.resolvers.base import locate
 from antecede.resolvers.knowledge.lexical import VECTOR
 from antecede.resolvers.knowledge.ranker import COMPONENTS, difference
@@ -32,8 +29,17 @@ from antecede.resolvers.knowledge.sources import (
     Sources,
 )
 from antecede.resolvers.knowledge.tables import TABLES_FILE, Tables
-from antecede.resolvers.learned.accurate import REASONER_FILE
-from antecede.resolvers.mention_features import one_hot
+from antecede.resolvers.ranked.accurate import REASONER_FILE
+from antecede.resolvers.rules.mention_features import one_hot
+from antecede.runtime.folder import (
+    SHIPPED,
+    WEIGHTS_FILE,
+    ModelFolder,
+    read_tensors,
+    read_weights,
+    write_tensors,
+)
+from antecede.syntax.parser import Parser
 from antecede.training.logit import fit_logistic
 from antecede.training.outside_knowledge import convert_ngrams, read_mpqa, read_schemas
 from antecede.training.word_knowledge import compute_lexicons
@@ -116,7 +122,7 @@ def train_baseline_ranker(examples: Sequence[ChoiceExample], output: Path, parse
     gaps = []
     for example in examples:
         question = pose(example.text, example.pronoun, example.candidates)
-        pronoun, mentions = locate(question, parser.read)
+        pronoun, mentions = locate(question, passages_from(parser))
         if pronoun is not None and (right := mentions.pop(example.answer)) is not None:
             own = one_hot(right, pronoun)
             gaps += [difference((own, one_hot(wrong, pronoun))) for wrong in mentions if wrong]

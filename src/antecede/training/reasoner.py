@@ -10,10 +10,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from antecede.models.checkpoint import Checkpoint, Floats
-from antecede.models.encoder import Architecture
-from antecede.models.wordpieces import WordPieces
-from antecede.resolvers.cloze import Cloze, mask
+from antecede.resolvers.reasoner.cloze import Cloze, mask
+from antecede.runtime.checkpoint import Checkpoint, Floats
+from antecede.runtime.encoder import Architecture
+from antecede.runtime.wordpieces import WordPieces
 from antecede.training.encoder import AdaptedEncoder
 from antecede.training.loop import fit
 

@@ -10,17 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from antecede.errors import InputError, UsageError
+from antecede.core.errors import InputError, UsageError
 from antecede.evaluation.choice_sets import ChoiceExample, read_dpr
 from antecede.formats.rows import files_under
-from antecede.models.checkpoint import ROBERTA_BASE, ROBERTA_LARGE, Floats
-from antecede.models.encoder import Architecture, Encoder
-from antecede.models.folder import MANIFEST, SHIPPED, ModelFolder, read_tensors, write_tensors
-from antecede.parsing import Parser
-from antecede.resolvers.learned.accurate import REASONER_FILE
-from antecede.resolvers.learned.fast import RANKER_FILE, TreeScorer
-from antecede.resolvers.learned.standard import ENCODER_FILE, SCORER_FILE, EncoderScorer
 from antecede.resolvers.loading import open_learned
+from antecede.resolvers.ranked.accurate import REASONER_FILE
+from antecede.resolvers.ranked.fast import RANKER_FILE, TreeScorer
+from antecede.resolvers.ranked.standard import ENCODER_FILE, SCORER_FILE, EncoderScorer
+from antecede.runtime.checkpoint import ROBERTA_BASE, ROBERTA_LARGE, Floats
+from antecede.runtime.encoder import Architecture, Encoder
+from antecede.runtime.folder import MANIFEST, SHIPPED, ModelFolder, read_tensors, write_tensors
+from antecede.syntax.parser import Parser
+from antecede.syntax.spacy_parser import SpacyParser
 from antecede.training import public_data
 from antecede.training.corpus import Corpus, own_corpus, public_corpus
 from antecede.training.decoding import fit_decoder
@@ -108,7 +109,7 @@ def _claim_checkpoints(kind: str, run: Run) -> None:
 def _fast(run: Run) -> dict[str, Any]:
     from antecede.training.fast import fit_fast
 
-    corpus = run.corpus(Parser(run.parser))
+    corpus = run.corpus(SpacyParser(run.parser))
     model = fit_fast(
         corpus.training,
         rounds=_MORE_TREES if run.start else _TREES,
@@ -133,7 +134,7 @@ def _standard(run: Run) -> dict[str, Any]:
     from antecede.training.standard import fit_standard
 
     corpus, architecture = (
-        run.corpus(Parser(run.parser, entities=False), run.epochs),
+        run.corpus(SpacyParser(run.parser, entities=False), run.epochs),
         run.architecture(STANDARD),
     )
     encoder, scorer = fit_standard(
@@ -192,7 +193,7 @@ def _reasoner(
 def _accurate(run: Run) -> dict[str, Any]:
     from antecede.training import accurate
 
-    parser, architecture = Parser(run.parser, entities=False), run.architecture(REASONER)
+    parser, architecture = SpacyParser(run.parser, entities=False), run.architecture(REASONER)
     base, corpus = open_learned(ModelFolder.open(run.base), threads=1), run.corpus(parser)
     write_tensors(run.output / REASONER_FILE, _reasoner(run, architecture, corpus, parser))
     encoder = Encoder(architecture, run.output / REASONER_FILE, run.threads)
@@ -215,12 +216,12 @@ def _accurate(run: Run) -> dict[str, Any]:
 
 
 def _knowledge(run: Run) -> dict[str, Any]:
-    start, parser = run.start or ModelFolder.open(SHIPPED / "knowledge"), Parser(run.parser)
+    start, parser = run.start or ModelFolder.open(SHIPPED / "knowledge"), SpacyParser(run.parser)
     return train_knowledge(run.choices(), run.knowledge, start, run.output, parser, run.threads)
 
 
 def _baseline_ranker(run: Run) -> dict[str, Any]:
-    train_baseline_ranker(run.choices(), run.output, Parser(run.parser))
+    train_baseline_ranker(run.choices(), run.output, SpacyParser(run.parser))
     return {}
 
 

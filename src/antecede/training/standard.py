@@ -11,14 +11,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from antecede.mention import Kind
-from antecede.models.checkpoint import Checkpoint, Floats
-from antecede.models.encoder import Architecture
-from antecede.models.wordpieces import WordPieces
-from antecede.resolvers.learned import network
-from antecede.resolvers.learned.blocks import NOBODIES
-from antecede.resolvers.learned.features import COLUMN, MENTION_COLUMNS, PAIR_COLUMNS, one_hot
-from antecede.resolvers.learned.windows import Window, read_windows
+from antecede.core.mention import Kind
+from antecede.resolvers.ranked import network
+from antecede.resolvers.ranked.blocks import NOBODIES
+from antecede.resolvers.ranked.features import COLUMN, MENTION_COLUMNS, PAIR_COLUMNS, one_hot
+from antecede.resolvers.ranked.windows import Window, read_windows
+from antecede.runtime.checkpoint import Checkpoint, Floats
+from antecede.runtime.encoder import Architecture
+from antecede.runtime.wordpieces import WordPieces
 from antecede.training.encoder import AdaptedEncoder
 from antecede.training.labels import Labelled, Mask, chain_starts, targets
 from antecede.training.loop import fit

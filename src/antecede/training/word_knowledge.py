@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
-from antecede.models.svm import fit_svm
 from antecede.resolvers.knowledge.analysis import Features
 from antecede.resolvers.knowledge.sources import Lexicons
 from antecede.resolvers.knowledge.tone import sentiment_features
+from antecede.runtime.svm import fit_svm
 
 _SPACE = "{http://framenet.icsi.berkeley.edu}"
 _SENTIMENT_COST, _FAINTEST = 0.1, 0.05

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from antecede.document import Token
+from antecede.core.document import Token
+from antecede.core.mention import Kind, Mention, Traits
 from antecede.english.agreement import noun_traits
 from antecede.english.connectives import connective_between, relation_of
 from antecede.english.events import Part, adjectives_of, events_in, parts_of
-from antecede.mention import Kind, Mention, Traits
 from antecede.resolvers.knowledge.tables import noun_key
 
 Features = dict[str, float]

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import NamedTuple, Protocol
 
-from antecede.english.stems import PASSED_OVER, stem_phrase
-from antecede.models.encoder import Encoder
-from antecede.resolvers.cloze import Cloze
 from antecede.resolvers.knowledge.tables import LONGEST_PHRASE, Tables
-from antecede.resolvers.learned.decoder import softmax
-from antecede.resolvers.reasoner import reason
+from antecede.resolvers.ranked.decoder import softmax
+from antecede.resolvers.reasoner.cloze import Cloze
+from antecede.resolvers.reasoner.scoring import reason
+from antecede.runtime.encoder import Encoder
+from antecede.syntax.stems import PASSED_OVER, stem_phrase
 
 
 class Query(NamedTuple):

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from antecede.document import Token
+from antecede.core.document import Token
 from antecede.english.events import Event
-from antecede.english.stems import lemma_of
 from antecede.resolvers.knowledge.analysis import Evidence, Schema
 from antecede.resolvers.knowledge.ranks import rank_features
 from antecede.resolvers.knowledge.sources import Sources
 from antecede.resolvers.knowledge.tone import sentiment_features, tone_of
+from antecede.syntax.stems import lemma_of
 
 _CLASSES = {"JJ": "adj", "NN": "noun", "VB": "verb", "RB": "adverb"}
 

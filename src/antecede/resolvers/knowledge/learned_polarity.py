@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from math import tanh
 
-from antecede.document import Token
+from antecede.core.document import Token
 from antecede.english.events import Event
 from antecede.resolvers.knowledge.analysis import Evidence, Schema
 from antecede.resolvers.knowledge.ranks import rank_features

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from math import sqrt
 
-from antecede.english.stems import lemma_of
 from antecede.resolvers.knowledge.analysis import Evidence, Features, Participant, Schema, spelled
 from antecede.resolvers.knowledge.sources import Sources
+from antecede.syntax.stems import lemma_of
 
 #: These features are the axes of one set of tables, and mean nothing under another.
 VECTOR = "vector="

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from antecede.document import Token
+from antecede.core.document import Token
+from antecede.core.pronouns import words
 from antecede.english.events import Event
-from antecede.english.pronouns import words
 from antecede.resolvers.knowledge.analysis import Evidence, Schema
 
 # Lexicons disagree on whether these are good or bad. Either way their subject comes out better.

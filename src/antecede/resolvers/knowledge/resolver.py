@@ -6,17 +6,17 @@ from itertools import combinations
 
 import numpy as np
 
+from antecede.core.mention import Fit, Kind, Mention
+from antecede.core.pronouns import Family, form_of
+from antecede.core.question import Answer, Option, Question, Verdict
 from antecede.english.agreement import agreement
-from antecede.english.pronouns import Family, form_of
-from antecede.mention import Fit, Kind, Mention
-from antecede.question import Answer, Option, Question, Verdict
 from antecede.resolvers.base import Read, Reading, Resolver, locate
 from antecede.resolvers.knowledge.analysis import Participant, Schema, analyse
 from antecede.resolvers.knowledge.counts import Query
 from antecede.resolvers.knowledge.ranker import Ranker
-from antecede.resolvers.learned.decoder import Decision, softmax
-from antecede.resolvers.learned.dispute import dispute_in
-from antecede.resolvers.learned.resolver import LearnedResolver
+from antecede.resolvers.ranked.decoder import Decision, softmax
+from antecede.resolvers.ranked.dispute import dispute_in
+from antecede.resolvers.ranked.resolver import LearnedResolver
 
 #: What a clash in number, gender or animacy costs, as against the ranker's margin of 1.
 CLASH = 5.0

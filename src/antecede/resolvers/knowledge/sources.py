@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from antecede.models.encoder import Architecture, Encoder
-from antecede.models.folder import damaged
 from antecede.resolvers.knowledge.counts import EstimatedCounts, PhraseCounts, TableCounts
 from antecede.resolvers.knowledge.tables import TABLES_FILE, Tables
+from antecede.runtime.encoder import Architecture, Encoder
+from antecede.runtime.folder import damaged
 
 LEXICONS_FILE, NGRAMS_FILE = "lexicons.json", "ngrams.sqlite"
 SCALES_FILE = "scales.safetensors"  # for rounding the language model to int8

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from antecede.atomic import replacing
+from antecede.core.atomic import replacing
+from antecede.core.errors import ModelError
+from antecede.core.mention import Animacy, Kind, Mention
 from antecede.english.events import Event, Part
-from antecede.english.stems import lemma_of
-from antecede.errors import ModelError
-from antecede.mention import Animacy, Kind, Mention
+from antecede.syntax.stems import lemma_of
 
 FORMAT, TABLES_FILE = 1, "tables.sqlite"
 LONGEST_PHRASE, VECTOR_SCALE = 4, 50

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from antecede.english.grammar import NEGATIONS
-from antecede.english.stems import stems_of
 from antecede.resolvers.knowledge.analysis import Features
+from antecede.syntax.stems import stems_of
 
 _REVERSING = NEGATIONS | {"no", "less", "hardly", "without"}
 _LIGHT = ("", "be", "do", "have", "go", "get", "make", "will", "can", "may", "shall", "must")

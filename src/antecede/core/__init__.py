@@ -1,0 +1,1 @@
+"""The data types: spans, documents, resolutions and errors."""

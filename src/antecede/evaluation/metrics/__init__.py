@@ -1,0 +1,1 @@
+"""The measures that users take on their own data."""

@@ -1,0 +1,63 @@
+"""A trained resolver: a scorer of pairs under the decoder."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from antecede.core.mention import Mention
+from antecede.core.question import Answer, Question, Verdict
+from antecede.resolvers.base import Read, Reading, Resolver, score_of
+from antecede.resolvers.ranked.blocks import Block
+from antecede.resolvers.ranked.decoder import (
+    CALIBRATION_PRIOR,
+    PRIOR,
+    Decoder,
+    Reals,
+    Review,
+    softmax,
+)
+
+
+class Scorer(Protocol):
+    #: Whether it has an encoder. Then it also links nouns, and needs no entity recogniser.
+    encodes: bool
+
+    def score(self, reading: Reading) -> Iterator[tuple[Block, Reals]]: ...
+
+    def prepare(self) -> None: ...
+
+
+class LearnedResolver(Resolver):
+    def __init__(self, scorer: Scorer, settings: Mapping[str, Any]) -> None:
+        self.scorer, self.uses_named_entities = scorer, not scorer.encodes
+        self.weights = {name: float(settings["decoder"][name]) for name in PRIOR}
+        self.calibration = {
+            name: float(settings["calibration"][name]) for name in CALIBRATION_PRIOR
+        }
+        self.sharpness = float(settings["choice_sharpness"])
+
+    def prepare(self) -> None:
+        self.scorer.prepare()
+
+    def resolve(self, reading: Reading) -> Iterator[Answer]:
+        return self.decode(reading, self.scorer.score(reading))
+
+    def decode(
+        self, reading: Reading, scored: Iterable[tuple[Block, Reals]], review: Review | None = None
+    ) -> Iterator[Answer]:
+        decoder = Decoder(reading, self.weights, self.calibration, review)
+        for block, scores in scored:
+            yield from decoder.decode(block, scores, scored_nouns=self.scorer.encodes)
+
+    def choose(self, question: Question, read: Read) -> Verdict:
+        answer, mentions = self.answer_in_context(question, read)
+        shares = softmax(self.sharpness * option_scores(answer, mentions))
+        return Verdict(shares.tolist(), calibrated=True, notes=answer.notes if answer else {})
+
+
+def option_scores(answer: Answer | None, mentions: Sequence[Mention | None]) -> Reals:
+    """An option that is no mention of the text gets what the others leave, shared out thinly."""
+    shares = [score_of(answer, mention) if answer else None for mention in mentions]
+    left = max(0.0, 1 - sum({share or 0 for share in shares})) / 4
+    return np.log([1e-9 + (left if share is None else share) for share in shares])

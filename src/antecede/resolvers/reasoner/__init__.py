@@ -1,0 +1,1 @@
+"""Common sense for the pronouns in doubt."""

@@ -1,0 +1,1 @@
+"""Hobbs, LRC, centering, the sieve and the baselines."""

@@ -1,0 +1,1 @@
+"""A phrase tree for each sentence, from the reader, spaCy or a treebank."""

@@ -1,0 +1,57 @@
+import subprocess
+import sys
+
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+from antecede import UsageError
+from antecede.runtime.spacy_pipeline import default_pipeline
+
+TEXT = "🎉 Ana  left.\n\nShe’s waving."
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    nlp = spacy.load(default_pipeline())
+    nlp.add_pipe("antecede", config={"resolver": "standard"})
+    return nlp
+
+
+def check(doc):
+    assert doc._.resolved_text == "🎉 Ana  left.\n\nAna is waving."
+    assert doc._.pronoun_links[0]["pronoun"] == {"start": 14, "end": 17, "text": "She"}
+    assert [token._.referent.text for token in doc if token._.referent] == ["Ana"]
+    assert [span.text for span in doc.spans["antecede_chain_1"]] == ["Ana", "She"]
+
+
+def test_it_sets_the_extensions(nlp):
+    check(nlp(TEXT))
+    assert nlp("")._.pronoun_links == []
+
+
+def test_several_processes_after_the_encoder_has_run(nlp):
+    nlp(TEXT)
+    for doc in nlp.pipe([TEXT] * 4, n_process=2, batch_size=1):
+        check(doc)
+
+
+def test_docbin(nlp):
+    stored = DocBin(docs=[nlp(TEXT)], store_user_data=True).to_bytes()
+    check(next(DocBin().from_bytes(stored).get_docs(nlp.vocab)))
+
+
+def test_a_saved_pipeline_loads_with_no_import(nlp, tmp_path):
+    nlp.to_disk(tmp_path)
+    code = "import spacy, sys; print(spacy.load(sys.argv[1])('Ana left. She ran.')._.resolved_text)"
+    assert (
+        subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True)
+        == "Ana left. Ana ran.\n"
+    )
+
+
+def test_a_pipeline_with_no_parser_gets_a_clear_error():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("antecede", config={"resolver": "lrc"})
+    with pytest.raises(UsageError, match="needs a tagger and a parser"):
+        nlp("Ana left.")
