@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from antecede.core.document import Sentence, Token
 from antecede.core.text import Text
 from antecede.syntax.projection import project
-from antecede.syntax.spacy_parser import batches, mend_tags, tokenise
+from antecede.syntax.spacy_parser import SpacyParser, batches, mend_tags, tokenise
 from antecede.syntax.stems import lemma_of
 
 if TYPE_CHECKING:
@@ -26,10 +26,8 @@ _NOT_NEEDED = ("attribute_ruler", "lemmatizer")
 def _pipeline(parser: str | None) -> "Language":
     from thinc.api import NumpyOps
 
-    nlp, ops = (
-        SpacyParser(parser, entities=False).nlp,
-        NumpyOps(use_blis=False),
-    )  # NumPy's is faster.
+    nlp = SpacyParser(parser, entities=False).nlp
+    ops = NumpyOps(use_blis=False)  # NumPy's is faster.
     for _, component in nlp.pipeline:
         for layer in model.walk() if (model := getattr(component, "model", None)) else ():
             layer.ops = ops
