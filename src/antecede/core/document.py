@@ -89,3 +89,5 @@ class Document:
     sentences: Sequence[Sentence]
     #: For evaluation on gold mentions: only noun phrases headed at these offsets are mentions.
     mention_heads: frozenset[int] | None = None
+    #: Where each turn starts in the clean text, and whose it is, if the file says so.
+    speakers: Sequence[tuple[int, str]] = ()

@@ -60,9 +60,13 @@ class Text:
         # For each substitution that changes the length: where it lies in either text.
         self._clean_starts, self._clean_ends = array("l", [0]), array("l", [0])
         self._starts, self._ends = array("l", [0]), array("l", [0])
+        #: Where `clean` has a space for the end of a line within a paragraph.
+        self.line_ends = array("l")
         pieces, done, length = [], 0, 0
         for start, end, new in _substitutions(source, hidden):
             length += start - done
+            if new == " " and _LINE_END.search(source, start, end):
+                self.line_ends.append(length)
             if len(new) != end - start:
                 self._clean_starts.append(length)
                 self._clean_ends.append(length + len(new))

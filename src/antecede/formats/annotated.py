@@ -34,6 +34,7 @@ class GoldMention:
     end: int
     core: Place | None = None
     nominal: bool = True  # unlike a clause, an adverb or "this"
+    kind: str = ""  # of its entity, such as "person"
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -57,6 +57,8 @@ class _Draft:
     sentences: list[list[_Word]] = field(default_factory=list)
     gold: Gold = field(default_factory=Gold)
     opened: dict[str, list[tuple[int, int]]] = field(default_factory=dict)  # position and line
+    kinds: dict[str, str] = field(default_factory=dict)  # by entity
+    speakers: dict[int, str] = field(default_factory=dict)  # by the number of the sentence
 
 
 def read_conllu(lines: Iterable[str], name: str) -> Iterator[Annotated]:
@@ -76,6 +78,8 @@ def read_conllu(lines: Iterable[str], name: str) -> Iterator[Annotated]:
                 )
             elif key == "meta::genre":
                 draft.genre = value
+            elif key == "speaker":
+                draft.speakers[len(draft.sentences)] = value
         elif line.strip():
             if len(columns := line.split("\t")) != 10:
                 raise InputError(f"line {number}: {len(columns)} columns. CoNLL-U has 10, by tabs.")
@@ -149,8 +153,10 @@ def _add_mentions(
         part, _, whole = pair.partition("<")
         draft.gold.parts.setdefault(whole, set()).add(part)
     for bracket in _BRACKET.finditer(items.get("Entity", "")):
-        name = bracket["closing"] or (bracket["opening"].split("-") + [""] * at)[at]
+        fields = (bracket["opening"] or "").split("-") + [""] * (at + 1)
+        name = bracket["closing"] or fields[at]
         if bracket["opening"]:
+            draft.kinds[name] = fields[at + 1]  # CorefUD puts the type after the id.
             draft.opened.setdefault(name, []).append((position, line))
         if bracket["closing"] or bracket["closed"]:
             if not draft.opened.get(name):
@@ -158,7 +164,7 @@ def _add_mentions(
             inside = range(draft.opened[name].pop()[0], position + 1)
             if bracket["closed"] and "empty" in items:
                 continue
-            mention = _gold_mention(words, inside)
+            mention = replace(_gold_mention(words, inside), kind=draft.kinds[name])
             # Each piece of a broken mention, such as e5[1/2], stands for the whole.
             draft.gold.chains.setdefault(name.partition("[")[0], []).append(mention)
 
@@ -199,5 +205,10 @@ def _finish(draft: _Draft) -> Iterator[Annotated]:
                 universal=universal,
             )
         ]
-        document = Document(text, sentences)
+        turns = [
+            (text.clean_offset(sentence[0].place[0]), draft.speakers.get(number, ""))
+            for number, sentence in enumerate(draft.sentences)
+            if draft.speakers.get(number, "") != draft.speakers.get(number - 1, "")
+        ]
+        document = Document(text, sentences, speakers=turns)
     yield Annotated(draft.id, source, document, draft.gold, draft.genre)
