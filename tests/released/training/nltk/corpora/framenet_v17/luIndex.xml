@@ -1,0 +1,1 @@
+<luIndex xmlns="http://framenet.icsi.berkeley.edu"><lu ID="1" name="thank.v"/></luIndex>
