@@ -9,8 +9,9 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from antecede.batch.executors import Pool
-from antecede.batch.folders import ERRORS, Source, claimed, refuse_namesakes, written_whole
+from antecede.batch.folders import ERRORS, Source, claimed, refuse_namesakes
 from antecede.batch.shards import run_shards
+from antecede.core.atomic import written_whole
 from antecede.core.errors import InputError, ModelError
 from antecede.core.resolution import Unit
 from antecede.formats.rows import ReadOptions, Row, json_line

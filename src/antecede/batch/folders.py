@@ -3,16 +3,15 @@
 import hashlib
 import json
 import logging
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from filelock import FileLock, Timeout
 
-from antecede.core.atomic import replacing
+from antecede.core.atomic import written_whole
 from antecede.core.errors import InputError, UsageError
 from antecede.formats.files import ending_of
 from antecede.formats.rows import FORMATS, ReadOptions, json_line
@@ -72,15 +71,6 @@ def refuse_namesakes(sources: Iterable[Source], name: Callable[[Source], str]) -
     for source in sources:
         if (other := names.setdefault(name(source), source)) is not source:
             raise UsageError(f"{other.path} and {source.path} would have one output. Rename one.")
-
-
-@contextmanager
-def written_whole(path: Path, scratch: Path) -> Iterator[BinaryIO]:
-    """Write a file that appears whole or not at all. `scratch` is a folder on the same disk."""
-    with replacing(path, scratch / "partial") as partial, partial.open("wb") as stream:
-        yield stream
-        stream.flush()
-        os.fsync(stream.fileno())
 
 
 @contextmanager

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from antecede.batch.executors import Pool
-from antecede.batch.folders import Source, written_whole
+from antecede.batch.folders import Source
+from antecede.core.atomic import written_whole
 from antecede.formats.rows import ReadOptions, Row, read_rows
 
 _SHARD_CHARACTERS, _SHARD_ROWS = 40_000, 200

@@ -66,5 +66,6 @@ def choose(
         lambda row: choose_row(pipeline, row, explain),
         write,
         output,
+        inputs=files,
         errors_in_place=format == "jsonl",
     )

@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from antecede.cli import evaluate_documents, options
-from antecede.cli.streams import output_stream
+from antecede.cli.streams import output_stream, spare_inputs
 from antecede.core.errors import UsageError
 from antecede.evaluation.metrics.documents import calibration_plot
 from antecede.evaluation.tables import render
-from antecede.formats.rows import ReadOptions
+from antecede.formats.rows import ANNOTATED, ReadOptions, files_under
 from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER, load
 from antecede.syntax.spacy_parser import SpacyParser
 
@@ -60,6 +60,8 @@ def evaluate(
     names = [resolver or ("knowledge" if training else default), *([against] if against else [])]
     if against == names[0]:
         raise UsageError(f"--against names {against} itself. Name another resolver.")
+    for target in [output, *([plot] if plot else [])]:
+        spare_inputs(target, files_under([*files, *([training] if training else [])], ANNOTATED))
     loaded = partial(load, filter=filter, parser=parser, threads=threads)
     pipelines = [] if study else [loaded(name) for name in names]
     if training is not None:

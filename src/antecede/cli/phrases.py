@@ -42,4 +42,4 @@ def phrases(
             show(stream, [Text(printable(row.name), "bold")])
         show(stream, phrase_lines(found))
 
-    answer_rows(rows, work, write, output, errors_in_place=format == "jsonl")
+    answer_rows(rows, work, write, output, inputs=files, errors_in_place=format == "jsonl")

@@ -1,17 +1,30 @@
 """The commands `resolve` and `rewrite`."""
 
-import io
 from collections.abc import Callable
+from functools import partial
+from itertools import count
+from pathlib import Path
 from typing import Annotated, Literal, TextIO
 
 from typer import Option
 
 from antecede.cli import options
-from antecede.cli.streams import answer_rows, input_rows, progress_bar
+from antecede.cli.streams import answer_rows, input_rows, is_an_input, progress_bar
 from antecede.cli.writers import Format, Resolved, Writer
 from antecede.core.errors import UsageError
 from antecede.formats.display import without_controls
-from antecede.formats.rows import TABLES, ReadOptions, Row, format_of
+from antecede.formats.files import adopt_encoding, ending_of
+from antecede.formats.rows import (
+    ANNOTATED,
+    FORMATS,
+    TABLES,
+    ReadOptions,
+    Row,
+    format_of,
+    read_parts,
+    read_rows,
+)
+from antecede.formats.tables.writing import TableWriter
 from antecede.jobs import content_of, resolve_row
 from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, load
 
@@ -57,15 +70,26 @@ def resolve(
     pipeline = load(resolver, filter=filter, parser=parser, threads=threads)
     writer = Writer(format, min_probability, first_in, summary, len(files or ()) > 1)
     work = _resolving(pipeline, explain, keep_parse=format.startswith("conll"))
-    answer_rows(rows, work, writer.write, output, errors_in_place=format == "jsonl", frame=writer)
+    answer_rows(
+        rows,
+        work,
+        writer.write,
+        output,
+        inputs=files,
+        errors_in_place=format == "jsonl",
+        frame=writer,
+    )
 
 
 def rewrite(
     files: options.Files = None,
     text: options.Text = None,
     format: Annotated[
-        Literal["text", "jsonl"] | None,
-        Option(help="By default jsonl for rows of JSON Lines, CSV or Parquet, and otherwise text."),
+        Literal["text", "jsonl", "table"] | None,
+        Option(
+            help="By default text for a text. For a table, jsonl, or table if "
+            "--output is the input or ends in .csv, .tsv or .parquet."
+        ),
     ] = None,
     output: options.Output = None,
     resolver: options.Resolver = DEFAULT_RESOLVER,
@@ -81,24 +105,58 @@ def rewrite(
 ) -> None:
     """Write the text with its pronouns replaced."""
     reading = ReadOptions(input_format, encoding, text_field)
-    rows = input_rows(files, text, reading)
-    if format is None:
-        format = "jsonl" if any(format_of(f, reading) in TABLES for f in files or ()) else "text"
-    if explain and format == "text":
+    kinds = [format_of(file, reading) for file in files or ()]
+    tables, ending = any(kind in TABLES for kind in kinds), ending_of(output or Path())
+    named = FORMATS.get(ending) if format is None else None
+    if format is None and tables:
+        format = "table" if named in ("csv", "parquet") or is_an_input(output, files) else "jsonl"
+    format = format or "text"
+    if explain and format != "jsonl":
         raise UsageError("A rewritten text has no place for --explain. Add --format jsonl.")
+    rows = input_rows(files, text, reading, read_parts if format == "table" else read_rows)
     pipeline = load(resolver, filter=filter, parser=parser, threads=threads)
-
-    def write_text(stream: TextIO, row: Row, resolved: Resolved) -> None:
-        rewritten = resolved[0].rewrite(min_probability=min_probability, first_in=first_in)
-        whole_file = len(files or ()) == 1 and row.format not in TABLES
-        if stream.isatty():
-            rewritten = without_controls(rewritten)
-        elif whole_file and output is not None and isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=row.encoding)
-        if rewritten and not rewritten.endswith("\n") and (stream.isatty() or not whole_file):
-            rewritten += "\n"
-        stream.write(rewritten)
-
     work = _resolving(pipeline, explain)
-    write = write_text if format == "text" else Writer(format, min_probability, first_in).write
-    answer_rows(rows, work, write, output, errors_in_place=format == "jsonl")
+
+    numbers = count().__next__
+
+    def rewritten(row: Row) -> str:
+        return work(row)[0].rewrite(min_probability=min_probability, first_in=first_in)
+
+    def write_text(stream: TextIO, row: Row, new: str) -> None:
+        whole_file = len(kinds) == 1 and row.format not in TABLES
+        if stream.isatty():
+            new = without_controls(new)
+        elif whole_file and numbers():  # An annotated file may hold several documents.
+            new = f"\n{new}"
+        elif whole_file and output is not None:
+            adopt_encoding(stream, row.encoding)
+        if new and not new.endswith("\n") and (stream.isatty() or not whole_file):
+            new += "\n"
+        stream.write(new)
+
+    answer = partial(answer_rows, output=output, inputs=files, errors_in_place=format == "jsonl")
+    if format == "jsonl":
+        writer = Writer(format, min_probability, first_in)
+        writer.text_field = text_field if named == "jsonl" else None
+        answer(rows, work, writer.write)
+    elif format == "table":
+        conversion = _conversion(files or [], kinds, output)
+        table = TableWriter(conversion, text_field)
+        answer(table.rows(rows), rewritten, table.write, frame=table, rewrites=not conversion)
+    else:
+        whole = len(kinds) == 1 and kinds[0] not in (*TABLES, *ANNOTATED)
+        answer(rows, rewritten, write_text, rewrites=whole)
+
+
+def _conversion(files: list[Path], kinds: list[str], output: Path | None) -> str | None:
+    """The ending of the format to write a table in, or None to write it as it came."""
+    ending = ending_of(output or Path())
+    named = FORMATS.get(ending) in TABLES
+    if len(files) == 1 and kinds[0] in TABLES:
+        if kinds[0] == "parquet" and str(output or "-") == "-":
+            raise UsageError("Parquet is not text. Give --output.")
+        if not named or ending == ending_of(files[0]) or is_an_input(output, files):
+            return None
+    if not named:
+        raise UsageError("Give an --output that ends in .csv, .tsv, .jsonl or .parquet.")
+    return ending

@@ -1,6 +1,7 @@
 """The command `serve`."""
 
 import logging
+import signal
 import socket
 from importlib.util import find_spec
 from typing import Annotated
@@ -41,4 +42,6 @@ def serve(
             f"Cannot listen on {host}, port {port} ({error.strerror}). Choose another --port."
         ) from None
     logger.info("Serving at http://%s:%d/", *listener.getsockname()[:2])
+    # uvicorn raises the signal again once it has shut down. That must not wait for a thread.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -1,6 +1,8 @@
 """A command's input rows, its output, and what it says on standard error."""
 
 import logging
+import os
+import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,9 +15,9 @@ from rich.progress import Progress
 from rich.text import Text
 from typer import Exit
 
-from antecede.core.atomic import replacing
 from antecede.core.errors import InputError, UsageError
 from antecede.formats.display import printable
+from antecede.formats.files import NOT_PLAIN, create_text, ending_of
 from antecede.formats.rows import ReadOptions, Row, json_line, read_rows
 from antecede.jobs import error_row
 
@@ -38,30 +40,57 @@ class Messages(logging.Handler):
         print(f"antecede: {printable(record.getMessage())}", file=sys.stderr)
 
 
-def input_rows(files: list[Path] | None, text: str | None, options: ReadOptions) -> Iterator[Row]:
+def input_rows(
+    files: list[Path] | None,
+    text: str | None,
+    options: ReadOptions,
+    read: Callable[[Path, ReadOptions], Iterator[Row]] = read_rows,
+) -> Iterator[Row]:
     if bool(files) == (text is not None):
         raise UsageError("Give files to read, or - for standard input, or else --text.")
     if text is not None:
         return iter([Row("--text", text=text, format=options.format or "text")])
-    return chain.from_iterable(read_rows(path, options) for path in files or ())
+    return chain.from_iterable(read(path, options) for path in files or ())
+
+
+def _identity(path: Path | None, standard: TextIO) -> tuple[int, int] | None:
+    """What tells a plain file from every other, by whichever name or link it is reached."""
+    try:
+        status = os.fstat(standard.fileno()) if path is None or str(path) == "-" else path.stat()
+    except (OSError, ValueError, AttributeError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def is_an_input(output: Path | None, inputs: Iterable[Path] | None) -> bool:
+    target = _identity(output, sys.stdout)
+    return target is not None and any(_identity(path, sys.stdin) == target for path in inputs or ())
+
+
+def spare_inputs(output: Path | None, inputs: Iterable[Path] | None) -> None:
+    if is_an_input(output, inputs):
+        raise UsageError(
+            f"{output or 'The output'} is also an input, and only its own rewrite, in its own "
+            "format, may replace it. Choose another --output."
+        )
 
 
 @contextmanager
 def output_stream(path: Path | None) -> Iterator[TextIO]:
-    """A file replaces an earlier one only once it is whole, so it may also be the input."""
+    """A file replaces an earlier one only once it is whole."""
     if path is None or str(path) == "-":
         yield sys.stdout
         return
+    if ending_of(path) in NOT_PLAIN or ending_of(path) == ".parquet" != path.suffix.lower():
+        raise UsageError(f"{path}: antecede does not write such files. Choose another ending.")
     with ExitStack() as stack:
         try:
-            special = path.exists() and not path.is_file()  # such as /dev/null
             path.parent.resolve(strict=True)  # A missing folder is more likely a slip than a wish.
-            target = path if special else stack.enter_context(replacing(path.resolve()))
-            stream = target.open("w", encoding="utf-8", errors="backslashreplace", newline="")
+            stream = stack.enter_context(create_text(path))
         except OSError as error:
             message = f"{path}: cannot be written ({error.strerror}). Choose another."
             raise UsageError(message) from None
-        yield stack.enter_context(stream)
+        yield stream
 
 
 def show(stream: TextIO, lines: Iterable[Text]) -> None:
@@ -97,10 +126,18 @@ def answer_rows(
     write: Callable[[TextIO, Row, Result], None],
     output: Path | None,
     *,
+    inputs: list[Path] | None,
     errors_in_place: bool,
     frame: Frame | None = None,
+    rewrites: bool = False,
 ) -> None:
-    """Work through the rows. One that fails is reported, the rest go on, and the status is 1."""
+    """Work through the rows. One that fails is reported, the rest go on, and the status is 1.
+
+    If this `rewrites` its one input whole and in its own format, the output may be that input.
+    """
+    in_place = rewrites and str(output or "-") != "-" and is_an_input(output, inputs)
+    if not in_place:
+        spare_inputs(output, inputs)
     done = failed = 0
     with output_stream(output) as stream:
         if frame:
@@ -121,6 +158,8 @@ def answer_rows(
             stream.flush()
         if frame:
             frame.end(stream)
+        if failed and in_place:
+            raise InputError(f"{output} is left as it was, since not all of it was rewritten.")
         if failed and not done and (not errors_in_place or (output and output.exists())):
             raise Exit(1)  # With nothing to show, an earlier output file stays.
     if failed:

@@ -28,6 +28,7 @@ class Writer:
     first_in: Unit | None
     summary: bool = False
     several_files: bool = False
+    text_field: str | None = None  # a key to give the rewritten text under as well
     _numbers: Callable[[], int] = field(default_factory=lambda: count(1).__next__)
 
     def start(self, stream: TextIO) -> None:
@@ -48,6 +49,8 @@ class Writer:
         (result, document), number = resolved, self._numbers()
         if self.format == "jsonl":
             fields = result.to_dict(min_probability=self.min_probability, first_in=self.first_in)
+            if self.text_field and self.text_field not in ("id", "meta", "error"):
+                fields.setdefault(self.text_field, fields["rewritten"])
             stream.write(json_line(output_row(row, fields)))
         elif self.format == "html":
             title = "" if row.place == "--text" else row.name

@@ -14,8 +14,9 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from antecede.batch.executors import Pool
-from antecede.batch.folders import ERRORS, STATE, Source, claimed, written_whole
+from antecede.batch.folders import ERRORS, STATE, Source, claimed
 from antecede.batch.shards import run_shards
+from antecede.core.atomic import written_whole
 from antecede.core.errors import InputError, UsageError
 from antecede.core.text import Text
 from antecede.formats.markdown import hidden_parts

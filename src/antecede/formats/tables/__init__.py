@@ -1,0 +1,1 @@
+"""Tables of texts: CSV, JSON Lines and Parquet, read into rows and written back."""
