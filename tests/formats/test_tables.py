@@ -226,7 +226,8 @@ def test_a_damaged_table_gives_right_rows_or_the_place(read, caplog, name, table
     content = saved([{**row, "note": "é" + row["note"]} for row in table], name, quoting=1)
     table = fields(read(name, content))
     assume(not caplog.text)
-    marks = [match.start() for match in re.finditer(rb'"[,;\t:]|"\r?\n|[{}]\n', content)]
+    form = rb'"[,;\t:]|"\r?\n' + rb"|[{}]\n" * ("json" in name)
+    marks = [match.start() for match in re.finditer(form, content)]
     at = data.draw(st.integers(1, len(content) - 1))
     damage = data.draw(st.sampled_from(["byte", "cut", "mark"]))
     if name == "a.parquet":
