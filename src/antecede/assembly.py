@@ -62,8 +62,7 @@ def assemble(
 
 
 def _pending(text: Text, answer: Answer, explain: bool) -> _Pending:
-    antecedent, entity = answer.antecedent, answer.pronoun.entity
-    assert entity is not None
+    antecedent = answer.antecedent
     status: Status = "nonreferential" if answer.nonreferential else "unresolved"
     mentions: tuple[Mention, ...] = ()
     if antecedent is not None:
@@ -73,7 +72,7 @@ def _pending(text: Text, answer: Answer, explain: bool) -> _Pending:
         slot_of(answer.pronoun),
         status,
         tuple(text.span(mention.start, mention.end) for mention in mentions),
-        entity,
+        answer.entity,
         None if answer.probability is None else round(answer.probability, 4),
         _evidence(text, answer) if explain else None,
     )

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 from trees import clause, mentions, referents, resolve
 
@@ -23,6 +26,24 @@ from antecede.english.entities import Entities
 def test_name_variants(first, second, same):
     found, entities = mentions(clause(first, "rose") + clause(second, "fell")), Entities()
     assert (entities.meet(found[first]) is entities.meet(found[second])) == same
+
+
+def test_each_reading_has_its_own_entities():
+    found, entities = mentions(clause("Ana", "left") + clause("She", "waved")), Entities()
+    assert entities.of(found["She"]) is None
+    entity = entities.link(found["She"], found["Ana"])
+    assert entities.of(found["She"]) is entities.of(found["Ana"]) is entity
+    assert Entities().of(found["Ana"]) is None
+
+
+def test_entities_keep_no_mention_alive():
+    found, entities = mentions(clause("Ana", "left") + clause("She", "waved")), Entities()
+    entity = entities.link(found["She"], found["Ana"])
+    watched = [weakref.ref(mention) for mention in found.values()]
+    del found
+    gc.collect()
+    assert [mention() for mention in watched] == [None, None]
+    assert entities.meet(mentions(clause("Ana", "ran"))["Ana"]) is entity
 
 
 def test_the_referent_is_the_name_and_not_its_apposition():

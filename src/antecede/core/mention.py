@@ -85,7 +85,7 @@ class Entity:
         return len(self.names) + len(self.descriptions) + len(self.others) + len(self.pronouns)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, weakref_slot=True, eq=False)
 class Mention:
     """A noun phrase. `phrase` is all of it; `tokens` leaves out relative clauses and the like."""
 
@@ -108,7 +108,6 @@ class Mention:
     expletive: str = ""  # the construction, if it is an "it" that refers to nothing
     paper_mark: str = ""  # why each filter holds it to be non-referring
     extended_mark: str = ""  # `mark_under` adds the rules for bare nouns
-    entity: Entity | None = None
 
     @property
     def start(self) -> int:

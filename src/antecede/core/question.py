@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from antecede.core.mention import Mention
+from antecede.core.mention import Entity, Mention
 from antecede.core.text import Text
 
 
@@ -21,6 +21,7 @@ class Answer:
     """A resolver's decision on one pronoun of a document."""
 
     pronoun: Mention
+    entity: Entity  # the pronoun's, even if it is alone in it; later mentions may still join
     antecedent: Mention | None = None
     nonreferential: bool = False
     probability: float | None = None

@@ -4,6 +4,7 @@ from bisect import bisect_left, insort
 from collections import OrderedDict
 from dataclasses import dataclass
 from operator import attrgetter
+from weakref import WeakKeyDictionary
 
 from antecede.core.mention import Animacy, Entity, Gender, Kind, Label, Mention, Role, Traits
 from antecede.core.pronouns import Family, form_of
@@ -26,8 +27,14 @@ class Entities:
     """Gives each mention its entity. Resolvers call it in reading order."""
 
     def __init__(self) -> None:
+        # Weak, so that a book's trees are freed as soon as the resolver has passed them.
+        self._entities: WeakKeyDictionary[Mention, Entity] = WeakKeyDictionary()
         self._bearers: dict[str, list[_Bearer]] = {}
         self._descriptions: OrderedDict[str, tuple[Entity, Label]] = OrderedDict()
+
+    def of(self, mention: Mention) -> Entity | None:
+        """A mention's entity, or None if it has been neither met nor linked yet."""
+        return self._entities.get(mention)
 
     def meet(
         self, mention: Mention, same_as: Entity | None = None, *, guess: bool = True
@@ -37,14 +44,14 @@ class Entities:
         Names join their variants. A description joins `same_as`, or if that is None and `guess`
         is true, the last one that it repeats.
         """
-        if mention.entity is not None:
-            return mention.entity
+        if (known := self.of(mention)) is not None:
+            return known
         place = (mention.start, mention.end)
         if mention.kind is Kind.NAME:
             entity = self._bearer(mention, same_as)
             insort(entity.names, _label(mention), key=_START)
         elif mention.kind is Kind.PAIR:
-            parts = tuple(member.entity or self.meet(member) for member in mention.members)
+            parts = tuple(map(self.meet, mention.members))
             entity = Entity(mention.traits, parts=parts)
         elif mention.kind in (Kind.DESCRIPTION, Kind.GROUP):
             label = _label(mention)
@@ -59,15 +66,16 @@ class Entities:
             entity = same_as or Entity(mention.traits)
             entity.others.append(place)
         entity.traits = _merge(entity.traits, mention.traits)
-        mention.entity = entity
+        self._entities[mention] = entity
         return entity
 
-    def link(self, pronoun: Mention, antecedent: Mention | None) -> None:
+    def link(self, pronoun: Mention, antecedent: Mention | None) -> Entity:
         """Put a pronoun in its antecedent's entity, or with None, in a new one."""
         entity = Entity(pronoun.traits) if antecedent is None else self.meet(antecedent)
         entity.pronouns.append((pronoun.start, pronoun.end))
         entity.called[form_of(pronoun.head).family] += 1
-        pronoun.entity = entity
+        self._entities[pronoun] = entity
+        return entity
 
     def _bearer(self, mention: Mention, same_as: Entity | None) -> Entity:
         name = read_name(mention.tokens)
@@ -163,9 +171,8 @@ def _merge(known: Traits, new: Traits) -> Traits:
     return known._replace(gender=known.gender or new.gender, animacy=known.animacy or new.animacy)
 
 
-def traits_so_far(mention: Mention) -> Traits:
+def traits_so_far(mention: Mention, entity: Entity | None) -> Traits:
     """A mention's traits, with what its entity's other mentions and pronouns have shown."""
-    entity = mention.entity
     if entity is None or mention.kind is Kind.PRONOUN:
         return mention.traits
     traits = entity.traits if entity.traits.plural == mention.traits.plural else mention.traits

@@ -10,6 +10,7 @@ from antecede.core.mention import Animacy, Fit, Kind, Mention, Utterance
 from antecede.core.pronouns import form_of
 from antecede.english.agreement import agreement
 from antecede.english.connectives import connective_between, relation_of
+from antecede.english.entities import Entities
 from antecede.english.events import Event, parts_of
 from antecede.resolvers.knowledge.tables import role_contexts
 
@@ -29,6 +30,7 @@ def settled_keys(
     utterance: Utterance,
     events: Sequence[Event],
     previous: tuple[Utterance, Sequence[Event]] | None,
+    entities: Entities,
 ) -> Iterator[str]:
     own = _pairs(utterance, events)
     earlier = _pairs(*previous) if previous else []
@@ -45,7 +47,7 @@ def settled_keys(
             and all(m.head.position < position for m in pair)
         ] or [(event, pair, 0) for event, pair in earlier[-1:] if position <= _REACH]
         for event, pair, start in before[-1:]:
-            same = [_is_same(mention, member) for member in pair]
+            same = [_is_same(mention, member, entities) for member in pair]
             if set(same) == {True, False} and all(part.event is not event for part in parts):
                 relation = relation_of(connective_between(tokens, start, position))
                 contexts = {c for part in parts for c in role_contexts(event, relation, part)}
@@ -71,13 +73,13 @@ def _is_person(mention: Mention) -> bool:
     return mention.traits.animacy is Animacy.PERSON or mention.head.lower == "they"
 
 
-def _is_same(later: Mention, earlier: Mention) -> bool | None:
+def _is_same(later: Mention, earlier: Mention, entities: Entities) -> bool | None:
     """None where their forms leave it open."""
     if later.quoted != earlier.quoted or (later.quoted and later.paragraph != earlier.paragraph):
         return None
     if Kind.SPEAKER in (later.kind, earlier.kind):
         return speaker_of(later) == speaker_of(earlier)
     if later.kind is Kind.NAME:
-        return later.entity is earlier.entity if earlier.kind is Kind.NAME else None
+        return entities.of(later) is entities.of(earlier) if earlier.kind is Kind.NAME else None
     fit, _ = agreement(form_of(later.head).family, earlier.traits)
     return None if fit is Fit.DOUBTFUL else fit is Fit.YES

@@ -20,8 +20,8 @@ from antecede.resolvers.rules.search import SearchResolver
 _CHAIN_EVENTS, _CHAIN_SENTENCES = 4, 4
 
 
-def _resolved(text: Text, sentences: Iterable[Sentence]) -> Iterator[Utterance]:
-    resolver, entities = SearchResolver(LRC_F, "paper"), Entities()
+def _resolved(text: Text, sentences: Iterable[Sentence], entities: Entities) -> Iterator[Utterance]:
+    resolver = SearchResolver(LRC_F, "paper")
     for passage in read_passages(text, sentences):
         deque(resolver.resolve(Reading(text, [passage], entities=entities)), maxlen=0)
         yield from passage
@@ -30,14 +30,15 @@ def _resolved(text: Text, sentences: Iterable[Sentence]) -> Iterator[Utterance]:
 def syntax_keys(text: Text, sentences: Iterable[Sentence]) -> Iterator[str]:
     protagonists: dict[object, deque[tuple[int, Part]]] = {}
     previous: tuple[Utterance, list[Event]] | None = None
-    for utterance in _resolved(text, sentences):
+    entities = Entities()
+    for utterance in _resolved(text, sentences, entities):
         events = events_in(utterance.sentence)
         mentions = [m for m in utterance.mentions if m.kind is not Kind.PAIR and not m.expletive]
         parts = {m: [part for part in parts_of(m, events) if not part.nested] for m in mentions}
         yield from _arguments(parts)
         yield from _triples(utterance, events)
-        yield from _chain_pairs(parts, protagonists)
-        yield from settled_keys(utterance, events, previous)
+        yield from _chain_pairs(parts, protagonists, entities)
+        yield from settled_keys(utterance, events, previous, entities)
         previous = utterance, events
 
 
@@ -72,12 +73,14 @@ def _triples(utterance: Utterance, events: Sequence[Event]) -> Iterator[str]:
 
 
 def _chain_pairs(
-    parts: dict[Mention, list[Part]], protagonists: dict[object, deque[tuple[int, Part]]]
+    parts: dict[Mention, list[Part]],
+    protagonists: dict[object, deque[tuple[int, Part]]],
+    entities: Entities,
 ) -> Iterator[str]:
     """Pairs of slots that one entity fills (Chambers and Jurafsky 2008), adjectives included."""
     for mention, own in parts.items():
         speaker = speaker_of(mention)
-        who = (speaker, mention.quoted and mention.paragraph) if speaker else mention.entity
+        who = (speaker, mention.quoted and mention.paragraph) if speaker else entities.of(mention)
         if who is None or not own:
             continue
         recent = protagonists.setdefault(who, deque(maxlen=_CHAIN_EVENTS))

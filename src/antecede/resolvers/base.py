@@ -29,22 +29,13 @@ class Resolver(ABC):
 
     @abstractmethod
     def resolve(self, reading: Reading) -> Iterator[Answer]:
-        """Answer each third-person pronoun in turn, entering all mentions in the entities."""
+        """Answer each third-person pronoun in turn. The passages are left as they are."""
 
     def prepare(self) -> None:  # noqa: B027
         """Fetch and convert whatever it could need later."""
 
     def choose(self, question: Question, read: Read) -> Verdict:
         """Resolve the text as usual, and see how each option fared for this pronoun."""
-        answer, mentions = self.answer_in_context(question, read)
-        if answer is None:
-            return Verdict([None] * len(mentions))
-        return Verdict([score_of(answer, mention) for mention in mentions], notes=answer.notes)
-
-    def answer_in_context(
-        self, question: Question, read: Read
-    ) -> tuple[Answer | None, list[Mention | None]]:
-        """The answer for the question's pronoun, and the mention that each option stands for."""
         question = with_stand_in(question)
         near: list[Mention] = []
 
@@ -54,10 +45,13 @@ class Resolver(ABC):
                 yield passage
 
         focus = question.pronoun[0]
-        answers = self.resolve(Reading(question.text, watched(), focus=focus))
-        answer = next((a for a in answers if a.pronoun.start >= focus), None)
-        found = answer if answer is not None and answer.pronoun.start == focus else None
-        return found, [mention_for(option, near) for option in question.options]
+        reading = Reading(question.text, watched(), focus=focus)
+        answer = next((a for a in self.resolve(reading) if a.pronoun.start >= focus), None)
+        if answer is None or answer.pronoun.start != focus:
+            return Verdict([None] * len(question.options))
+        mentions = (mention_for(option, near) for option in question.options)
+        scores = [score_of(answer, mention, reading.entities) for mention in mentions]
+        return Verdict(scores, notes=answer.notes)
 
 
 def locate(question: Question, read: Read) -> tuple[Mention | None, list[Mention | None]]:
@@ -88,17 +82,18 @@ def mention_for(option: Option, mentions: Sequence[Mention]) -> Mention | None:
     return best if best is not None and _overlap(option, best) else None
 
 
-def score_of(answer: Answer, mention: Mention | None) -> float | None:
+def score_of(answer: Answer, mention: Mention | None, entities: Entities) -> float | None:
     """The best score of that mention, or of any other of its entity."""
     if mention is None:
         return None
+    entity = entities.of(mention)
     scores = [
         candidate.score
         for candidate in answer.candidates
         if candidate.score is not None
         and (
             candidate.mention is mention
-            or (mention.entity is not None and candidate.mention.entity is mention.entity)
+            or (entity is not None and entities.of(candidate.mention) is entity)
         )
     ]
     return max(scores, default=None)

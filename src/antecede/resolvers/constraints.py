@@ -8,23 +8,25 @@ from antecede.core.pronouns import Case, Family, form_of
 from antecede.english.agreement import agreement
 from antecede.english.bare_nouns import bare_noun_mark
 from antecede.english.binding import NOT_LOCAL, binding
-from antecede.english.entities import traits_so_far
+from antecede.english.entities import Entities, traits_so_far
 from antecede.english.expletives import TIME_UNITS
 from antecede.english.karttunen import SHORT_TERM, is_in_scope, is_quantifier_noun
 
 Filter = Literal["extended", "paper", "off"]
 
 
-def excluded_entities(pronoun: Mention, neighbours: Sequence[Mention]) -> set[Entity]:
+def excluded_entities(
+    pronoun: Mention, neighbours: Sequence[Mention], entities: Entities
+) -> set[Entity]:
     """A ban on one mention holds for its whole entity: "She blamed her" needs two women."""
     return {
-        other.entity
+        entity
         for other in neighbours
-        if other.entity is not None
-        and other is not pronoun
+        if other is not pronoun
         and other.clause is pronoun.clause
         and other.role not in (Role.PREDICATE, Role.APPOSITIVE)
         and other.kind is not Kind.PAIR
+        and (entity := entities.of(other)) is not None
         and binding(pronoun, other)[0] is Fit.NO
     }
 
@@ -46,10 +48,11 @@ def mark_under(filter: Filter, mention: Mention) -> str:
     return mention.extended_mark or bare_noun_mark(mention)
 
 
-def agrees(family: Family, candidate: Mention) -> tuple[Fit, str]:
+def agrees(family: Family, candidate: Mention, entity: Entity | None) -> tuple[Fit, str]:
+    """`entity` is the candidate's, if it has one yet."""
     if candidate.kind is not Kind.PRONOUN:
-        return agreement(family, traits_so_far(candidate))
-    other, entity = form_of(candidate.head).family, candidate.entity
+        return agreement(family, traits_so_far(candidate, entity))
+    other = form_of(candidate.head).family
     if other is family:
         return Fit.YES, ""
     # "The committee published its report. They had met twice."
@@ -62,10 +65,12 @@ def agrees(family: Family, candidate: Mention) -> tuple[Fit, str]:
 class Constraints:
     """Judges the candidates of one pronoun."""
 
-    def __init__(self, pronoun: Mention, neighbours: Sequence[Mention], filter: Filter) -> None:
-        self._pronoun, self._filter = pronoun, filter
+    def __init__(
+        self, pronoun: Mention, neighbours: Sequence[Mention], entities: Entities, filter: Filter
+    ) -> None:
+        self._pronoun, self._entities, self._filter = pronoun, entities, filter
         self._family = form_of(pronoun.head).family
-        self._excluded = excluded_entities(pronoun, neighbours)
+        self._excluded = excluded_entities(pronoun, neighbours, entities)
 
     def judge(self, candidate: Mention) -> tuple[Fit, str]:
         if candidate.expletive:
@@ -73,11 +78,12 @@ class Constraints:
         mark = mark_under(self._filter, candidate)
         if mark and not (mark.startswith(SHORT_TERM) and is_in_scope(candidate, self._pronoun)):
             return Fit.NO, f"non-referring: {mark}"
-        agreed = agrees(self._family, candidate)
+        entity = self._entities.of(candidate)
+        agreed = agrees(self._family, candidate, entity)
         if agreed[0] is Fit.NO:
             return agreed
         bound = binding(self._pronoun, candidate)
-        if bound[0] is not Fit.NO and candidate.entity in self._excluded:
+        if bound[0] is not Fit.NO and entity in self._excluded:
             return Fit.NO, "same entity as another in its clause"
         if candidate.kind is Kind.PAIR:
             return max(bound, (Fit.DOUBTFUL, "split antecedent"))

@@ -6,8 +6,8 @@ from typing import Any
 
 from antecede.core.mention import Kind
 from antecede.core.question import Answer
-from antecede.english.entities import referents_of
-from antecede.resolvers.base import Reading
+from antecede.english.entities import Entities, referents_of
+from antecede.resolvers.base import Reading, score_of
 from antecede.resolvers.ranked.blocks import EXPLETIVE, NEW
 from antecede.resolvers.ranked.decoder import (
     CALIBRATION_PRIOR,
@@ -37,8 +37,6 @@ class Scored:
     def decode(
         self, resolver: LearnedResolver, review: Callable[["Scored", Decision], None], **more: Any
     ) -> list[Answer]:
-        for mention in self.labelled.mentions:
-            mention.entity = None
         reading = Reading(self.labelled.text, self.labelled.passages, **more)
         return list(resolver.decode(reading, self._blocks, lambda d: review(self, d)))
 
@@ -134,10 +132,11 @@ def _sharpness(resolver: LearnedResolver, choices: Sequence[Labelled]) -> float:
         pronoun = labelled.focus
         assert pronoun is not None
         options = {name: m for m, name in labelled.chains.items() if m is not pronoun}
+        entities = Entities()
         answers = Scored(labelled, resolver.scorer).decode(
-            resolver, lambda *_: None, focus=pronoun.start
+            resolver, lambda *_: None, focus=pronoun.start, entities=entities
         )
         answer = next(answer for answer in answers if answer.pronoun is pronoun)
-        scores = option_scores(answer, list(options.values()))
+        scores = option_scores([score_of(answer, m, entities) for m in options.values()])
         cases.append((scores[:, None], [name == labelled.chains[pronoun] for name in options]))
     return max(0.02, fit_choice(cases, {"sharpness": resolver.sharpness}, pull=1)["sharpness"])

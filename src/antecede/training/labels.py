@@ -110,13 +110,12 @@ def _label_focus(
         entities.meet(mention)
     pronoun = next((m for m in mentions if m.kind is Kind.PRONOUN and m.start == start), None)
     found = [mention_for(option, nouns) for option in options]
-    merged = len({m.entity for m in found if m}) < len(found)
+    merged = len({entities.of(m) for m in found if m}) < len(found)
     for name, option in enumerate(found):
         if option is not None:
-            same = [option] if merged else [m for m in nouns if m.entity is option.entity]
+            entity = entities.of(option)
+            same = [option] if merged else [m for m in nouns if entities.of(m) is entity]
             labelled.chains |= dict.fromkeys(same, name)
-    for mention in nouns:
-        mention.entity = None
     answer = right.index(True) if True in right else None
     if pronoun is not None and (answer is None or answer in labelled.chains.values()):
         labelled.focus = pronoun

@@ -43,8 +43,6 @@ class _Prepared:
         return list(mentions_in(self.passages))
 
     def answers(self, name: str, filter: Filter) -> list[Answer]:
-        for mention in self.mentions:
-            mention.entity = None
         reading = Reading(self.document.text, self.passages)
         return list(make_resolver(name, filter).resolve(reading))
 

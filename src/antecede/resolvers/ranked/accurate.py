@@ -39,7 +39,7 @@ def gate_features(dispute: Dispute) -> list[float]:
         odds(best.probability),
         log(rival.probability + 1e-4),
         rival.noun_mass,
-        agrees(form_of(pronoun.head).family, other)[0] is Fit.YES,
+        agrees(form_of(pronoun.head).family, other, rival.entity)[0] is Fit.YES,
         dispute.local,
         _are_apart(dispute),
         _is_subordinate(pronoun),

@@ -17,7 +17,7 @@ from antecede.core.mention import Entity, Fit, Kind, Mention, Role
 from antecede.core.pronouns import Family, form_of
 from antecede.core.question import Answer, Candidate
 from antecede.english.agreement import agreement
-from antecede.english.entities import referents_of
+from antecede.english.entities import Entities, referents_of
 from antecede.resolvers.base import Reading
 from antecede.resolvers.constraints import binders_of, excluded_entities
 from antecede.resolvers.ranked.blocks import EXPLETIVE, NEW, NOBODIES, Block
@@ -67,15 +67,12 @@ class Contender:
     features: list[float]
     probability: float = 0.0
     inherited: float = 1.0  # how sure the links were that lead from the antecedent to a noun
+    entity: Entity | None = None  # the antecedent's
 
     @property
     def noun_mass(self) -> float:
         """The log of its share when only nouns compete."""
         return self.features[list(PRIOR).index("noun_mass")]
-
-    @property
-    def entity(self) -> Entity | None:
-        return self.antecedent.entity if self.antecedent else None
 
 
 @dataclass(slots=True)
@@ -156,6 +153,7 @@ class Decoder:
     def decode(self, block: Block, scores: Reals, *, scored_nouns: bool) -> Iterator[Answer]:
         self._beliefs = {m: self._beliefs[m] for m in block.mentions if m in self._beliefs}
         self._sureness = {m: self._sureness[m] for m in self._beliefs}
+        entities = self._reading.entities
         rows = {block.mentions[index]: row for row, index in enumerate(block.anaphors.tolist())}
         shares, slots = softmax(scores), block.candidates.tolist()
         for number, own in groupby(block.mentions[len(block.kept) :], lambda m: m.utterance):
@@ -169,9 +167,9 @@ class Decoder:
                     neighbours = block.utterances[number].mentions
                     yield self._pronoun(mention, neighbours, candidates, shares[rows[mention]])
                 elif mention.kind is not Kind.PAIR:
-                    same = None if row is None else _same_entity(candidates, shares[row])
+                    same = None if row is None else _same_entity(candidates, shares[row], entities)
                     guess = not scored_nouns or mention.kind is Kind.GROUP
-                    self._reading.entities.meet(mention, same, guess=guess)
+                    entities.meet(mention, same, guess=guess)
 
     def _pronoun(
         self, pronoun: Mention, neighbours: list[Mention], candidates: list[Mention], shares: Reals
@@ -189,17 +187,17 @@ class Decoder:
         probability = None
         if winner.antecedent is not None:
             probability = logistic(self._calibration, calibration_features(decision, winner))
-        self._reading.entities.link(pronoun, winner.antecedent)
-        assert pronoun.entity is not None
+        entity = self._reading.entities.link(pronoun, winner.antecedent)
         self._sureness[pronoun] = winner.probability * winner.inherited**_INHERITANCE
         self._beliefs[pronoun] = [(c.entity, c.probability) for c in ranked[:3] if c.entity]
         if winner.antecedent is None:
-            self._beliefs[pronoun].append((pronoun.entity, winner.probability))
+            self._beliefs[pronoun].append((entity, winner.probability))
         decision.notes["nothing so far"] = f"{contenders[NEW].probability:.3f}"
         if pronoun.head.lower == "it":
             decision.notes["expletive"] = f"{contenders[EXPLETIVE].probability:.3f}"
         return Answer(
             pronoun,
+            entity,
             winner.antecedent,
             winner is contenders[EXPLETIVE],
             probability,
@@ -216,6 +214,7 @@ class Decoder:
         *,
         everyone: bool,
     ) -> list[Contender]:
+        entities = self._reading.entities
         own = shares[NOBODIES : NOBODIES + len(candidates)]
         nouns = own * [candidate.kind is not Kind.PRONOUN for candidate in candidates]
         nouns /= nouns.sum() + shares[:NOBODIES].sum() + 1e-12
@@ -226,7 +225,7 @@ class Decoder:
             candidate, share, noun_share = candidates[slot], own[slot], nouns[slot]
             if max(share, noun_share) < _FLOOR and not everyone and len(best_nouns) > 1:
                 continue
-            entity = self._reading.entities.meet(candidate)
+            entity = entities.meet(candidate)
             if entity.parts and not pronoun.traits.plural:
                 continue
             antecedents.setdefault(entity, candidate)
@@ -236,8 +235,8 @@ class Decoder:
                 masses[believed][0] += share * belief
             masses[entity][1] += noun_share
             masses[entity][2] += share
-        excluded = excluded_entities(pronoun, neighbours)
-        binders = {m.entity for m in binders_of(pronoun, neighbours)}
+        excluded = excluded_entities(pronoun, neighbours, entities)
+        binders = {entities.of(m) for m in binders_of(pronoun, neighbours)}
         ranked = sorted(antecedents, key=lambda entity: -sum(masses[entity][:2]))
         blank = [0.0] * (len(PRIOR) - 7)
         new, expletive = ([log(shares[kind] + _FLOOR)] * 3 + blank for kind in (NEW, EXPLETIVE))
@@ -258,6 +257,7 @@ class Decoder:
                         binders,
                     ),
                     inherited=self._sureness.get(antecedents[entity], 1),
+                    entity=entity,
                 )
                 for entity in ranked[: None if everyone else _CONTENDERS]
             ),
@@ -297,9 +297,9 @@ def _features(
     ]
 
 
-def _same_entity(candidates: list[Mention], shares: Reals) -> Entity | None:
+def _same_entity(candidates: list[Mention], shares: Reals, entities: Entities) -> Entity | None:
     masses: dict[Entity, float] = defaultdict(float)
     for candidate, share in zip(candidates, shares[NOBODIES:].tolist(), strict=False):
-        if candidate.entity is not None and not candidate.entity.parts:
-            masses[candidate.entity] += share
+        if (known := entities.of(candidate)) is not None and not known.parts:
+            masses[known] += share
     return next((entity for entity, mass in masses.items() if mass > _SURE_OF_NOUN), None)

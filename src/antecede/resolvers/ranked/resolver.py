@@ -5,9 +5,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from antecede.core.mention import Mention
 from antecede.core.question import Answer, Question, Verdict
-from antecede.resolvers.base import Read, Reading, Resolver, score_of
+from antecede.resolvers.base import Read, Reading, Resolver
 from antecede.resolvers.ranked.blocks import Block
 from antecede.resolvers.ranked.decoder import (
     CALIBRATION_PRIOR,
@@ -51,13 +50,12 @@ class LearnedResolver(Resolver):
             yield from decoder.decode(block, scores, scored_nouns=self.scorer.encodes)
 
     def choose(self, question: Question, read: Read) -> Verdict:
-        answer, mentions = self.answer_in_context(question, read)
-        shares = softmax(self.sharpness * option_scores(answer, mentions))
-        return Verdict(shares.tolist(), calibrated=True, notes=answer.notes if answer else {})
+        verdict = super().choose(question, read)
+        shares = softmax(self.sharpness * option_scores(verdict.scores))
+        return Verdict(shares.tolist(), calibrated=True, notes=verdict.notes)
 
 
-def option_scores(answer: Answer | None, mentions: Sequence[Mention | None]) -> Reals:
+def option_scores(shares: Sequence[float | None]) -> Reals:
     """An option that is no mention of the text gets what the others leave, shared out thinly."""
-    shares = [score_of(answer, mention) if answer else None for mention in mentions]
     left = max(0.0, 1 - sum({share or 0 for share in shares})) / 4
     return np.log([1e-9 + (left if share is None else share) for share in shares])

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 from antecede.core.mention import Fit, Mention, Utterance
 from antecede.core.pronouns import form_of
-from antecede.core.question import Answer, Candidate, Question, Verdict
+from antecede.core.question import Candidate, Question, Verdict
 from antecede.resolvers.base import Read, Reading, locate
 from antecede.resolvers.constraints import Filter, agrees
-from antecede.resolvers.rules.search import MOST_RECENT, SearchResolver
+from antecede.resolvers.rules.search import MOST_RECENT, Finding, SearchResolver
 from antecede.resolvers.rules.sieve import SieveResolver
 
 #: Scores a candidate for a pronoun.
@@ -34,7 +34,7 @@ class RankingResolver(SearchResolver):
         if pronoun is None:
             return Verdict([None] * len(mentions))
         family = form_of(pronoun.head).family
-        fitting = [m if m and agrees(family, m)[0] is not Fit.NO else None for m in mentions]
+        fitting = [m if m and agrees(family, m, None)[0] is not Fit.NO else None for m in mentions]
         return Verdict([self._score(m, pronoun) if m else None for m in fitting])
 
 
@@ -58,17 +58,17 @@ class CombinedResolver(SieveResolver):
         super().__init__(filter)
         self._ranker = ranker
 
-    def answer(
+    def find(
         self,
         pronoun: Mention,
         utterance: Utterance,
         history: Sequence[list[Mention]],
         reading: Reading,
-    ) -> Answer:
-        answer = super().answer(pronoun, utterance, history, reading)
-        if answer.antecedent is None and not answer.nonreferential:
-            return self._ranker.answer(pronoun, utterance, history, reading)
-        return answer
+    ) -> Finding:
+        finding = super().find(pronoun, utterance, history, reading)
+        if finding.antecedent is None and not finding.nonreferential:
+            return self._ranker.find(pronoun, utterance, history, reading)
+        return finding
 
     def choose(self, question: Question, read: Read) -> Verdict:
         verdict = super().choose(question, read)

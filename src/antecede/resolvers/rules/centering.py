@@ -13,10 +13,17 @@ from antecede.core.mention import Entity, Fit, Kind, Mention, Role, Utterance
 from antecede.core.pronouns import Case, form_of
 from antecede.core.question import Answer, Candidate
 from antecede.english.binding import binding
+from antecede.english.entities import Entities
 from antecede.resolvers.base import Reading
 from antecede.resolvers.constraints import Constraints, Filter
 from antecede.resolvers.rules.lrc import LRC_F
-from antecede.resolvers.rules.search import LOOK_BACK, SearchResolver, introduce, is_available
+from antecede.resolvers.rules.search import (
+    LOOK_BACK,
+    Finding,
+    SearchResolver,
+    introduce,
+    is_available,
+)
 
 #: With "none of them", that is 6 ** 4 = 1,296 readings at most. Further pronouns go singly.
 MAX_JOINT_PRONOUNS, MAX_CANDIDATES = 4, 5
@@ -79,42 +86,49 @@ class CenteringResolver(SearchResolver):
     def resolve(self, reading: Reading) -> Iterator[Answer]:
         history: deque[list[Mention]] = deque(maxlen=LOOK_BACK)
         center: Entity | None = None
+        entities = reading.entities
         for utterance in chain.from_iterable(reading.passages):
             pronouns, ranked = introduce(utterance, reading), by_function(utterance.mentions)
-            previous = [m.entity for m in (history[0] if history else ()) if m.entity]
-            options = self._options(pronouns, utterance, history)
-            chosen = self._best_reading(options, ranked, previous, center)
+            previous = list(filter(None, map(entities.of, history[0] if history else ())))
+            options = self._options(pronouns, utterance, history, entities)
+            chosen = self._best_reading(options, ranked, previous, center, entities)
             for pronoun in pronouns:
                 if pronoun in chosen:
-                    answer = self._joint_answer(pronoun, *chosen[pronoun], options[pronoun])
+                    finding = _joint_finding(*chosen[pronoun], options[pronoun])
                     if pronoun.start == reading.focus:  # Rank the other options too.
-                        rest = self.answer(pronoun, utterance, history, reading).candidates
-                        answer = replace(answer, candidates=[*answer.candidates[:1], *rest])
+                        rest = self.find(pronoun, utterance, history, reading).candidates
+                        finding = replace(finding, candidates=[*finding.candidates[:1], *rest])
                 else:
-                    answer = self.answer(pronoun, utterance, history, reading)
-                reading.entities.link(pronoun, answer.antecedent)
-                yield answer
-            realised = {mention.entity for mention in ranked}
+                    finding = self.find(pronoun, utterance, history, reading)
+                yield finding.accept(pronoun, entities)
+            realised = set(map(entities.of, ranked))
             center = next((entity for entity in previous if entity in realised), None)
             history.appendleft(ranked)
 
     def _options(
-        self, pronouns: list[Mention], utterance: Utterance, history: Sequence[list[Mention]]
+        self,
+        pronouns: list[Mention],
+        utterance: Utterance,
+        history: Sequence[list[Mention]],
+        entities: Entities,
     ) -> dict[Mention, list[Mention]]:
         """For each pronoun, the entities that it fits in the last sentence that has any."""
         options: dict[Mention, list[Mention]] = {}
         for pronoun in pronouns:
             if pronoun.expletive or form_of(pronoun.head).case is Case.REFLEXIVE:
                 continue
-            judge = Constraints(pronoun, utterance.mentions, self._filter).judge
-            own = (m for m in utterance.mentions if m.end < pronoun.start and is_available(m))
+            judge = Constraints(pronoun, utterance.mentions, entities, self._filter).judge
+            own = (
+                m for m in utterance.mentions if m.end < pronoun.start and is_available(m, entities)
+            )
             # A leftover pronoun's own sentence comes before any but the last.
             reach = 1 if any(judge(m)[0] is Fit.YES for m in own) else len(history)
             for centers, _ in zip(history, range(reach), strict=False):
-                fitting: dict[Entity | None, Mention] = {}
+                fitting: dict[Entity, Mention] = {}
                 for mention in centers:
-                    if mention.entity is not None and judge(mention)[0] is Fit.YES:
-                        fitting.setdefault(mention.entity, mention)
+                    entity = entities.of(mention)
+                    if entity is not None and judge(mention)[0] is Fit.YES:
+                        fitting.setdefault(entity, mention)
                 if fitting:
                     options[pronoun] = list(fitting.values())[:MAX_CANDIDATES]
                     break
@@ -128,26 +142,28 @@ class CenteringResolver(SearchResolver):
         ranked: list[Mention],
         previous: list[Entity],
         last_center: Entity | None,
+        entities: Entities,
     ) -> dict[Mention, tuple[Mention, Anchor]]:
         """Readings come in the order of the earlier Cf, so the first of equals wins."""
         if not options:
             return {}
         apart = [(a, b) for a, b in combinations(options, 2) if binding(b, a)[0] is Fit.NO]
-        named = {mention.entity for mention in ranked if mention.kind is not Kind.PRONOUN}
+        known = {m: entities.of(m) for m in chain(ranked, *options.values())}
+        named = {known[mention] for mention in ranked if mention.kind is not Kind.PRONOUN}
         preferred = next(mention for mention in ranked if not mention.expletive)
         readings = []
         for antecedents in product(*([*some, None] for some in options.values())):
-            entities = {p: a.entity for p, a in zip(options, antecedents, strict=True) if a}
-            realised = named.union(entities.values())
+            taken = {p: known[a] for p, a in zip(options, antecedents, strict=True) if a}
+            realised = named.union(taken.values())
             center = next((entity for entity in previous if entity in realised), None)
             anchor = Anchor(
                 center,
-                disjoint=all(entities.get(a, a) is not entities.get(b) for a, b in apart),
-                pronominal=center in entities.values(),
-                familiar=len(entities) == len(options),
+                disjoint=all(taken.get(a, a) is not taken.get(b) for a, b in apart),
+                pronominal=center in taken.values(),
+                familiar=len(taken) == len(options),
                 coherent=center is not None and center is last_center,
                 first_center=last_center is None,
-                aligned=center is not None and center is entities.get(preferred, preferred.entity),
+                aligned=center is not None and center is taken.get(preferred, known[preferred]),
             )
             if (rank := self._ranking(anchor)) is not None:
                 readings.append((rank, antecedents, anchor))
@@ -156,11 +172,8 @@ class CenteringResolver(SearchResolver):
         _, antecedents, anchor = min(readings, key=lambda reading: reading[0])
         return {p: (a, anchor) for p, a in zip(options, antecedents, strict=True) if a}
 
-    def _joint_answer(
-        self, pronoun: Mention, antecedent: Mention, anchor: Anchor, options: list[Mention]
-    ) -> Answer:
-        others = [Candidate(option, 0.0) for option in options if option is not antecedent]
-        notes = {"transition": TRANSITIONS[anchor.transition]}
-        return Answer(
-            pronoun, antecedent, candidates=[Candidate(antecedent, 1.0), *others], notes=notes
-        )
+
+def _joint_finding(antecedent: Mention, anchor: Anchor, options: list[Mention]) -> Finding:
+    others = [Candidate(option, 0.0) for option in options if option is not antecedent]
+    notes = {"transition": TRANSITIONS[anchor.transition]}
+    return Finding(antecedent, candidates=[Candidate(antecedent, 1.0), *others], notes=notes)

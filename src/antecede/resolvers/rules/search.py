@@ -1,13 +1,14 @@
 """Resolvers that try candidates in a fixed order and take the first that fits."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from antecede.core.mention import Fit, Kind, Mention, Utterance
 from antecede.core.question import Answer, Candidate
 from antecede.english.binding import NOT_LOCAL
+from antecede.english.entities import Entities
 from antecede.resolvers.base import Reading, Resolver
 from antecede.resolvers.constraints import Constraints, Filter, binders_of
 
@@ -24,6 +25,22 @@ class Order:
 
     within: Callable[[Mention, Utterance], Iterable[Mention]]
     earlier: Callable[[Utterance], list[Mention]]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What a search found for a pronoun. It binds nothing, so another search may overrule it."""
+
+    antecedent: Mention | None = None
+    nonreferential: bool = False
+    candidates: Sequence[Candidate] = ()
+    notes: Mapping[str, str] = field(default_factory=dict)
+
+    def accept(self, pronoun: Mention, entities: Entities) -> Answer:
+        entity = entities.link(pronoun, self.antecedent)
+        return Answer(
+            pronoun, entity, self.antecedent, self.nonreferential, None, self.candidates, self.notes
+        )
 
 
 def breadth_first(mentions: Iterable[Mention]) -> list[Mention]:
@@ -48,25 +65,24 @@ class SearchResolver(Resolver):
         history: deque[list[Mention]] = deque(maxlen=LOOK_BACK)
         for utterance in chain.from_iterable(reading.passages):
             for pronoun in introduce(utterance, reading):
-                answer = self.answer(pronoun, utterance, history, reading)
-                reading.entities.link(pronoun, answer.antecedent)
-                yield answer
+                finding = self.find(pronoun, utterance, history, reading)
+                yield finding.accept(pronoun, reading.entities)
             history.appendleft(self._order.earlier(utterance))
 
-    def answer(
+    def find(
         self,
         pronoun: Mention,
         utterance: Utterance,
         history: Sequence[list[Mention]],
         reading: Reading,
-    ) -> Answer:
+    ) -> Finding:
         focus = pronoun.start == reading.focus
         if pronoun.expletive and not focus:
-            return Answer(pronoun, nonreferential=True, notes={"expletive": pronoun.expletive})
-        constraints = Constraints(pronoun, utterance.mentions, self._filter)
+            return Finding(nonreferential=True, notes={"expletive": pronoun.expletive})
+        constraints = Constraints(pronoun, utterance.mentions, reading.entities, self._filter)
         fitting: list[tuple[int, Mention]] = []
         rejected: list[Candidate] = []
-        for distance, candidate in self._search(pronoun, utterance, history):
+        for distance, candidate in self._search(pronoun, utterance, history, reading.entities):
             if fitting and not focus and min(d for d, _ in fitting) < distance:
                 break
             fit, reason = constraints.judge(candidate)
@@ -79,7 +95,7 @@ class SearchResolver(Resolver):
                 break
         ranked = self.rank(pronoun, fitting)
         antecedent = ranked[0].mention if ranked else None
-        return Answer(pronoun, antecedent, candidates=[*ranked, *rejected])
+        return Finding(antecedent, candidates=[*ranked, *rejected])
 
     def rank(self, pronoun: Mention, fitting: list[tuple[int, Mention]]) -> list[Candidate]:
         """`fitting` is in the order of the search, with each candidate's distance."""
@@ -87,7 +103,11 @@ class SearchResolver(Resolver):
         return [Candidate(mention, -float(rank)) for rank, (_, mention) in enumerate(nearest)]
 
     def _search(
-        self, pronoun: Mention, utterance: Utterance, history: Sequence[list[Mention]]
+        self,
+        pronoun: Mention,
+        utterance: Utterance,
+        history: Sequence[list[Mention]],
+        entities: Entities,
     ) -> Iterator[tuple[int, Mention]]:
         """Each candidate once, with its distance in sentences. Leftovers count as furthest."""
         # No search order covers reflexives, so their clause-mates come first.
@@ -101,7 +121,7 @@ class SearchResolver(Resolver):
         for distance, mentions in stages:
             for mention in mentions:
                 wanted = pronoun.traits.plural or mention.kind is not Kind.PAIR
-                if wanted and mention not in seen and is_available(mention):
+                if wanted and mention not in seen and is_available(mention, entities):
                     seen.add(mention)
                     yield distance, mention
 
@@ -122,10 +142,10 @@ def introduce(utterance: Utterance, reading: Reading) -> list[Mention]:
     return [mention for mention in utterance.mentions if mention.kind is Kind.PRONOUN]
 
 
-def is_available(mention: Mention) -> bool:
+def is_available(mention: Mention, entities: Entities) -> bool:
     """Say whether a mention can be an antecedent yet. A pronoun can once it is resolved."""
     if mention.kind is Kind.PAIR:
-        return all(map(is_available, mention.members))
+        return all(is_available(member, entities) for member in mention.members)
     return mention.kind is not Kind.SPEAKER and (
-        mention.kind is not Kind.PRONOUN or mention.entity is not None
+        mention.kind is not Kind.PRONOUN or entities.of(mention) is not None
     )

@@ -92,7 +92,7 @@ _PASSES: Sequence[Pass] = (
 def _cluster(nouns: list[Mention], earlier: Sequence[Mention], entities: Entities) -> None:
     """Run the passes over one passage's nouns, and enter each in its antecedent's entity."""
     by_entity: dict[object, Cluster] = {}
-    clusters = {m: by_entity.setdefault(m.entity, []) for m in earlier}
+    clusters = {m: by_entity.setdefault(entities.of(m), []) for m in earlier}
     for mention in earlier:
         clusters[mention].append(mention)
     clusters |= {mention: [mention] for mention in nouns}
@@ -110,7 +110,7 @@ def _cluster(nouns: list[Mention], earlier: Sequence[Mention], entities: Entitie
                     clusters |= dict.fromkeys(own, theirs)
                     break
     for mention in nouns:
-        entities.meet(mention, clusters[mention][0].entity, guess=False)
+        entities.meet(mention, entities.of(clusters[mention][0]), guess=False)
 
 
 def _candidates(nouns: list[Mention], earlier: Sequence[Mention]) -> dict[Mention, list[Mention]]:
