@@ -6,9 +6,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-import spacy
-
-from antecede.runtime.spacy_pipeline import default_pipeline
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -25,9 +22,7 @@ def found(pattern):
 
 
 @pytest.mark.parametrize("code", found(r"(?s)```python\n(.*?)```"))
-def test_python_example(code, monkeypatch):
-    real = spacy.load
-    monkeypatch.setattr(spacy, "load", lambda _, **options: real(default_pipeline(), **options))
+def test_python_example(code):
     assert "assert " in code
     exec(code, {})
 

@@ -9,6 +9,7 @@ from antecede.core.errors import AntecedeError, InputError, ModelError, UsageErr
 from antecede.core.resolution import Choice, Edit, EntitySummary, Link, NounPhrase, Resolution
 from antecede.core.text import Span
 from antecede.pipeline import Pipeline, load
+from antecede.runtime.spacy_pipeline import default_pipeline as spacy_pipeline
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,4 +26,5 @@ __all__ = [
     "Span",
     "UsageError",
     "load",
+    "spacy_pipeline",
 ]

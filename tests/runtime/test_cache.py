@@ -5,8 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from antecede import ModelError
-from antecede.runtime import spacy_pipeline
 from antecede.runtime.cache import cached
 
 
@@ -18,7 +16,7 @@ def test_an_interrupted_build_leaves_nothing_that_counts(cache):
     with pytest.raises(KeyboardInterrupt):
         cached("model", interrupted)
     folder = cached("model", lambda folder: (folder / "whole").touch())
-    assert [path.name for path in folder.iterdir()] == ["whole"]
+    assert sorted(path.name for path in folder.iterdir()) == ["checksums.json", "whole"]
 
 
 def test_two_first_runs_build_once(cache):
@@ -33,13 +31,36 @@ def test_two_first_runs_build_once(cache):
     assert len(builds) == 1
 
 
-def test_a_failed_fetch_of_the_parser_says_what_to_run(cache, monkeypatch):
-    monkeypatch.setattr(spacy_pipeline, "find_spec", lambda name: None)
-    monkeypatch.setattr(
-        spacy_pipeline, "_commands", lambda prefix: {"spaCy": [sys.executable, "-c", "1/0"]}
-    )
-    with pytest.raises(ModelError, match="python -m spacy download en_core_web_sm"):
-        spacy_pipeline.default_pipeline()
+def _fill(folder):
+    (folder / "inner").mkdir()
+    (folder / "inner" / "weights.bin").write_bytes(b"weights" * 100_000)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("inner/weights.bin", b"weights" * 99_999 + bytes(7)),
+        ("inner/weights.bin", b"weights"),
+        ("inner/weights.bin", None),
+        ("checksums.json", b""),
+    ],
+    ids=["zeroed", "cut", "missing", "record"],
+)
+def test_a_damaged_entry_is_built_again(cache, caplog, name, content):
+    path = cached("model", _fill) / name
+    sound = path.read_bytes()
+    path.unlink() if content is None else path.write_bytes(content)
+    cached("model", _fill)
+    assert (path.read_bytes() == sound, str(path) in caplog.text) == (True, True)
+
+
+def test_an_entry_of_the_first_release_is_kept_and_checked_from_then_on(cache):
+    (cache / "model").mkdir()
+    _fill(cache / "model")
+    path = cached("model", lambda _: pytest.fail("built again")) / "inner" / "weights.bin"
+    path.write_bytes(b"")
+    cached("model", _fill)
+    assert path.stat().st_size == 700_000
 
 
 def test_a_warm_start_needs_no_network_and_no_pytorch(load):

@@ -44,10 +44,19 @@ class Source:
         except Exception as error:  # The hub client passes on the errors of its HTTP library.
             raise ModelError(
                 f"Could not download {self.name} from the Hugging Face hub "
-                f"({type(error).__name__}). Run `antecede download` while online, "
+                f"({_cause(error)}). Run `antecede download` once that is mended, "
                 "or use --resolver fast, which needs no encoder."
             ) from error
         return Path(paths[0]).parent
+
+
+def _cause(error: BaseException) -> str:
+    """The hub's client wraps a refusal or a lost connection in "not found in the local cache"."""
+    while error.__cause__ is not None and str(error.__cause__):
+        if getattr(error, "response", None) is not None:
+            break
+        error = error.__cause__
+    return f"{type(error).__name__}: {' '.join(str(error).split()):.300}"
 
 
 ROBERTA_BASE = Source("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b", 500)

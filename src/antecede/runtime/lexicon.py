@@ -2,12 +2,13 @@
 
 import sqlite3
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 from antecede.core.mention import Gender
+from antecede.runtime.database import open_read_only
+from antecede.runtime.folder import SHIPPED, shipped_file
 
-LEXICON = Path(__file__).parent.parent / "data" / "lexicon.sqlite"
+LEXICON = SHIPPED / "lexicon.sqlite"
 
 
 class Usage(NamedTuple):
@@ -29,7 +30,7 @@ class Entry(NamedTuple):
 
 @cache
 def _connection() -> sqlite3.Connection:
-    return sqlite3.connect(f"{LEXICON.as_uri()}?immutable=1", uri=True, check_same_thread=False)
+    return open_read_only(shipped_file(LEXICON.name))
 
 
 @lru_cache(maxsize=50_000)

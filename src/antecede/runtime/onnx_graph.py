@@ -11,6 +11,7 @@ from antecede.runtime.checkpoint import Floats
 
 # Without VNNI, x86 adds pairs of 8-bit products in 16 bits. Weights within ±64 cannot overflow.
 _WEIGHT_RANGE = 64
+_WEIGHTS, _LARGE, _ALIGNMENT = "weights.bin", 1024, 64
 _RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "FusedMatMul"}
 
 
@@ -56,7 +57,9 @@ class Graph:
         result = f"v{len(self._graph.node)}"
         domain = "com.microsoft" if operator in _RUNTIME_OPERATORS else None
         self._graph.node.append(
-            self._onnx.helper.make_node(operator, names, [result], domain=domain, **attributes)
+            self._onnx.helper.make_node(
+                operator, names, [result], name=result, domain=domain, **attributes
+            )
         )
         return result
 
@@ -69,7 +72,16 @@ class Graph:
 
     def save(self, path: Path) -> None:
         """Write the graph, with its weights in a file beside it that the runtime can map."""
-        self._onnx.save(self._model, path, save_as_external_data=True, location="weights.bin")
+        # onnx's own way looks for that name in the working folder, and lets only its owner read.
+        with path.with_name(_WEIGHTS).open("wb") as weights:
+            for tensor in self._graph.initializer:
+                if (size := len(data := tensor.raw_data)) >= _LARGE:
+                    weights.write(bytes(-weights.tell() % _ALIGNMENT))
+                    place = (_WEIGHTS, weights.tell(), size)
+                    self._onnx.external_data_helper.set_external_data(tensor, *place)
+                    weights.write(data)
+                    tensor.ClearField("raw_data")
+        path.write_bytes(self.to_bytes())
 
 
 def open_session(model: bytes | Path, threads: int) -> Any:

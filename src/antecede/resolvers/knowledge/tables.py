@@ -16,6 +16,7 @@ from antecede.core.atomic import replacing
 from antecede.core.errors import ModelError
 from antecede.core.mention import Animacy, Kind, Mention
 from antecede.english.events import Event, Part
+from antecede.runtime.database import open_read_only
 from antecede.syntax.stems import lemma_of
 
 FORMAT, TABLES_FILE = 1, "tables.sqlite"
@@ -29,8 +30,7 @@ class Tables:
     def __init__(self, path: Path) -> None:
         self._path = path
         try:
-            address = f"{path.resolve().as_uri()}?immutable=1"
-            self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+            self._database = open_read_only(path)
             (version,) = self._database.execute("PRAGMA user_version").fetchone()
         except sqlite3.Error as error:
             raise self._damaged() from error

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from antecede.core.errors import ModelError
 from antecede.core.mention import Animacy, Fit, Kind, Passage
 from antecede.core.pronouns import Family
 from antecede.resolvers.base import Reading
@@ -60,7 +61,13 @@ class TreeScorer:
 
     @cached_property
     def _trees(self) -> Any:
-        import lightgbm
+        try:
+            import lightgbm
+        except OSError as error:
+            raise ModelError(
+                f"LightGBM cannot start ({error}). It needs the system's OpenMP library: "
+                "`apt install libgomp1` on Debian, or `brew install libomp` on macOS."
+            ) from error
 
         try:
             model = self._path.read_text(encoding="utf-8")
