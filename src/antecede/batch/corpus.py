@@ -3,65 +3,37 @@
 import hashlib
 import json
 import logging
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
-from functools import lru_cache, partial
+import secrets
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from antecede.batch.executors import Pool
-from antecede.batch.folders import ERRORS, Source, claimed, refuse_namesakes
-from antecede.batch.shards import run_shards
-from antecede.core.atomic import written_whole
-from antecede.core.errors import InputError, ModelError
-from antecede.core.resolution import Unit
-from antecede.formats.rows import ReadOptions, Row, json_line
-from antecede.jobs import error_row, output_row, resolve_row
-from antecede.pipeline import RESOLVERS, Pipeline, load
-from antecede.resolvers.constraints import Filter
-from antecede.runtime.folder import SHIPPED
+from antecede.batch.folders import (
+    ERRORS,
+    STATE,
+    Source,
+    locked,
+    read_manifest,
+    refuse_changes,
+    refuse_namesakes,
+)
+from antecede.batch.receipts import Receipt, Receipts
+from antecede.batch.shards import cut, run_shards
+from antecede.batch.workers import Settings as Settings
+from antecede.batch.workers import resolve_shard, weights_digest
+from antecede.core.atomic import write_whole, written_whole
+from antecede.core.errors import UsageError
+from antecede.formats.rows import TABLES, ReadOptions, Row, format_of, json_line, read_rows
+from antecede.formats.tables.json_rows import json_text
+from antecede.runtime.checksums import checksum
 
 logger = logging.getLogger("antecede")
-FORMAT = 1
-_MODELS_OF = {
-    "accurate": ("standard", "accurate"),
-    "knowledge": ("fast", "knowledge"),
-    "combined": ("baseline-ranker",),
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Settings:
-    """All that a result depends on, besides its document."""
-
-    resolver: str
-    filter: Filter | None = None
-    parser: str | None = None
-    min_probability: float = 0.5
-    first_in: Unit | None = None
-    explain: bool = False
-
-
-@lru_cache(maxsize=1)
-def _pipeline(settings: Settings, threads: int) -> Pipeline:
-    """Each worker loads once."""
-    return load(settings.resolver, filter=settings.filter, parser=settings.parser, threads=threads)
-
-
-def _resolve_shard(settings: Settings, threads: int, rows: list[Row]) -> bytes:
-    pipeline, lines = _pipeline(settings, threads), []
-    for row in rows:
-        try:
-            result = resolve_row(pipeline, row, settings.explain)
-            fields = result.to_dict(
-                min_probability=settings.min_probability, first_in=settings.first_in
-            )
-            lines.append(json_line(output_row(row, fields)))
-        except ModelError:
-            raise
-        except Exception as error:  # Even a fault of ours must not cost the other documents.
-            cause = error if isinstance(error, InputError) else InputError(repr(error))
-            lines.append(json_line(error_row(row, cause)))
-    return "".join(lines).encode()
+FORMAT = 2
 
 
 def _target(source: Source) -> str:
@@ -69,13 +41,164 @@ def _target(source: Source) -> str:
     return source.name if keeps_name else f"{source.name}.jsonl"
 
 
-def _weights_digest(resolver: str) -> str:
-    names = _MODELS_OF.get(resolver, (resolver,))
-    folders = [SHIPPED / name for name in names] if resolver in RESOLVERS else [Path(resolver)]
-    digest = hashlib.sha256()
-    for path in sorted(p for folder in folders for p in folder.rglob("*") if p.is_file()):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+def _content(source: Source) -> str:
+    try:
+        if source.path.is_file():
+            return checksum(source.path)
+    except OSError:  # Reading it gives the error row.
+        return "unreadable"
+    return secrets.token_hex(8)  # A pipe is never the same twice.
+
+
+def _lines(paths: Iterable[Path]) -> Iterator[bytes]:
+    for path in paths:
+        with path.open("rb") as lines:
+            yield from lines
+
+
+def _tally(source: Source, paths: Iterable[Path]) -> dict[str, Any]:
+    count, errors = 0, []
+    for line in _lines(paths):
+        count += 1
+        if b'"error": ' in line and "error" in (row := json.loads(line)):
+            errors.append({**row, "file": source.name})
+    return {"answered": count - len(errors), "errors": errors}
+
+
+def _are_answers(lines: list[bytes], rows: list[Row]) -> bool:
+    """Say whether stored lines are these rows' results, with no failure among them."""
+    try:
+        stored = [json.loads(line) for line in lines]
+    except ValueError:
+        return False
+    return len(stored) == len(rows) and all(
+        not row.error and "error" not in one and json_text(one["id"]) == json_text(row.id)
+        for one, row in zip(stored, rows, strict=True)
+    )
+
+
+class _Folder:
+    """An output folder, held for one run."""
+
+    def __init__(self, output: Path, settings: dict[str, Any], options: ReadOptions) -> None:
+        self._output, self._state, self._receipts = output, output / STATE, Receipts(output)
+        self._settings, self._options = settings, options
+        self.scratch = self._state / "shards"
+        self._wanted: dict[Source, Receipt] = {}
+        self._earlier: dict[Source, Receipt | None] = {}
+
+    def claim(self, sources: Sequence[Source]) -> list[Source]:
+        """Give the sources that are left to do. Nothing is overwritten before all are checked."""
+        record = self._state / "batch.json"
+        manifest = read_manifest(record)
+        begun = any(any(self._state.glob(work)) for work in ("receipts/*", "done/*", "shards/*/*"))
+        if (self._output / ERRORS).exists() and not (begun or record.exists()):
+            raise UsageError(f"{self._output / ERRORS} is not from `batch`. Choose another output.")
+        if manifest.get("version", FORMAT) > FORMAT:
+            raise UsageError(f"{self._output} is from a newer antecede. Upgrade this one.")
+        if begun and manifest:
+            refuse_changes(self._output, manifest, self._settings)
+        elif begun:
+            logger.warning("%s is lost or damaged. Each result's own receipt is used.", record)
+        # Format 1 kept one way of reading for the whole folder.
+        old = {key: manifest.get(key) for key in asdict(self._options)}
+        old = manifest.get("format_1") or (old if manifest.get("version") == 1 else {})
+        todo = [source for source in sources if self._is_left(source, old)]
+        fields = {"version": FORMAT, **self._settings, **({"format_1": old} if old else {})}
+        write_whole(record, json_line(fields), self._state)
+        if kept := [s for s in set(sources) - set(todo) if self._was_read_otherwise(s)]:
+            logger.warning(
+                "%d files, such as %s, were read well with other options, and are kept. "
+                "To do one again, delete its result.",
+                *(len(kept), min(source.name for source in kept)),
+            )
+        for source in todo:
+            self._salvage(source, old)
+        return todo
+
+    def _is_left(self, source: Source, old: dict[str, Any]) -> bool:
+        target, places = self._output / _target(source), self._receipts.places_of(source)
+        reading = asdict(self._options)
+        wanted = Receipt(source.name, places, _content(source), self._settings, reading)
+        self._wanted[source], self._earlier[source] = wanted, None
+        if not target.exists():
+            return True
+        earlier = self._receipts.get(_target(source)) or self._upgraded(source, old)
+        if earlier is None:
+            raise UsageError(f"{target} is not from `batch`. Choose another output.")
+        self._earlier[source] = earlier
+        refuse_changes(self._output, earlier.settings, self._settings)
+        same = (earlier.name, earlier.content) == (wanted.name, wanted.content)
+        if not same and set(places).isdisjoint(earlier.places):
+            raise UsageError(
+                f"{target} is the result for {earlier.places[0]}, not {source.path}. "
+                "Choose another output, or delete that result."
+            )
+        if same and earlier.answered and format_of(source.path, self._options) in TABLES:
+            refuse_changes(self._output, earlier.reading, {"text_field": reading["text_field"]})
+        return not same or bool(earlier.errors)
+
+    def _upgraded(self, source: Source, old: dict[str, Any]) -> Receipt | None:
+        """Format 1 knew a file only by its name, size and time, so we take its word for those."""
+        path, target = self._receipts.of_format_1(source), self._output / _target(source)
+        receipt = replace(self._wanted[source], reading=old)
+        if not old:
+            return None
+        if path.exists() and path.read_bytes().startswith(source.key().encode()):
+            receipt = replace(receipt, **_tally(source, [target]))
+            self._receipts.put(_target(source), receipt)
+            return receipt
+        ours = path.exists() or (self.scratch / source.key()).exists()
+        return replace(receipt, content="") if ours else None
+
+    def _was_read_otherwise(self, source: Source) -> bool:
+        earlier = self._earlier[source]
+        return earlier is not None and earlier.reading != self._wanted[source].reading
+
+    def key(self, source: Source) -> str:
+        """Names the work in progress on this content, with these settings."""
+        wanted = self._wanted[source]
+        made_from = (wanted.name, wanted.content, wanted.settings, wanted.reading)
+        return hashlib.sha256(repr(made_from).encode()).hexdigest()[:32]
+
+    def _salvage(self, source: Source, old: dict[str, Any]) -> None:
+        """Keep the sound shards of a result that has failures, or of format 1's unfinished work."""
+        earlier, wanted = self._earlier[source], self._wanted[source]
+        unfinished = self.scratch / source.key()
+        if earlier and (earlier.content, earlier.reading) == (wanted.content, wanted.reading):
+            whole = _lines([self._output / _target(source)])
+        elif old == wanted.reading and unfinished.exists():
+            whole = None
+        else:
+            return
+        for number, rows in enumerate(cut(read_rows(source.path, self._options, source.name))):
+            part = _lines(unfinished.glob(str(number)))
+            lines = list(islice(whole, len(rows)) if whole else part)
+            if _are_answers(lines, rows):
+                path = self.scratch / self.key(source) / str(number)
+                write_whole(path, b"".join(lines), self._state)
+        shutil.rmtree(unfinished, ignore_errors=True)
+
+    def finish(self, source: Source, parts: Sequence[Path]) -> None:
+        """Wherever a kill falls in this, no receipt vouches for a result that is not its own."""
+        name, earlier = _target(source), self._earlier[source]
+        receipt = replace(self._wanted[source], **_tally(source, parts))
+        if earlier and earlier.content == receipt.content and earlier.answered > receipt.answered:
+            return  # Options that suit another file have done this one no good.
+        self._receipts.put(name, replace(receipt, content="") if earlier else receipt)
+        with written_whole(self._output / name, self._state) as stream:
+            stream.writelines(_lines(parts))
+        if earlier:
+            self._receipts.put(name, receipt)
+
+    def list_errors(self, sources: Sequence[Source]) -> int:
+        """With those of other runs' inputs, as long as these are still there."""
+        targets = list(map(_target, sources))
+        others = filter(self._receipts.input_exists, self._receipts.all_but(targets))
+        receipts = (*filter(None, map(self._receipts.get, targets)), *others)
+        errors = [json_line(error) for receipt in receipts for error in receipt.errors]
+        write_whole(self._output / ERRORS, "".join(errors), self._state)
+        return len(errors)
 
 
 def resolve_corpus(
@@ -89,45 +212,21 @@ def resolve_corpus(
     progress: Callable[[float], None] = lambda share: None,
 ) -> int:
     """Write one file for each source, skipping those that are done. Gives the number of errors."""
-    manifest = {"version": FORMAT, **asdict(settings), **asdict(options)}
-    manifest["weights"] = _weights_digest(settings.resolver)
+    weights = weights_digest(settings.resolver)
     refuse_namesakes(sources, _target)
-    with claimed(output, "batch", manifest, [ERRORS, *map(_target, sources)]) as state:
-        # Each finished file has a receipt: its key, and then its errors.
-        keys = {source: source.key().encode() + b"\n" for source in sources}
-        receipts = {
-            s: state / "done" / hashlib.sha256(repr(s.name).encode()).hexdigest() for s in sources
-        }
-
-        def is_done(source: Source) -> bool:
-            there = receipts[source].exists() and (output / _target(source)).exists()
-            return there and receipts[source].read_bytes().startswith(keys[source])
-
-        todo = [source for source in sources if not is_done(source)]
+    with locked(output, "batch"):
+        folder = _Folder(output, {**asdict(settings), "weights": weights}, options)
+        todo = folder.claim(sources)
         if finished := len(sources) - len(todo):
             logger.info("%d of %d files are done already.", finished, len(sources))
 
         def finish(source: Source, parts: Sequence[Path]) -> None:
             nonlocal finished
-            errors = []
-            with written_whole(output / _target(source), state) as stream:
-                for part in parts:
-                    stream.write(lines := part.read_bytes())
-                    rows = (json.loads(line) for line in lines.splitlines() if b'"error": ' in line)
-                    errors += [{**row, "file": source.name} for row in rows if "error" in row]
-            with written_whole(receipts[source], state) as stream:
-                stream.write(keys[source] + "".join(map(json_line, errors)).encode())
+            folder.finish(source, parts)
             finished += 1
             progress(finished / len(sources))
 
         progress(finished / len(sources))
-        work, scratch = partial(_resolve_shard, settings, threads), state / "shards"
-        run_shards(todo, options, work, finish, pool, scratch)
-        failed = 0
-        with written_whole(output / ERRORS, state) as stream:
-            others = sorted(set((state / "done").iterdir()) - set(receipts.values()))
-            for receipt in (*receipts.values(), *others):  # and those of other runs' inputs
-                errors = receipt.read_bytes().splitlines(keepends=True)[1:]
-                stream.writelines(errors)
-                failed += len(errors)
-        return failed
+        work = partial(resolve_shard, settings, weights, threads)
+        run_shards(todo, options, work, finish, pool, folder.scratch, folder.key)
+        return folder.list_errors(sources)

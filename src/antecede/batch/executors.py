@@ -1,11 +1,13 @@
 """Where shards run: local processes, or a Dask cluster."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -13,10 +15,14 @@ from typing import NamedTuple
 from antecede.core.errors import AntecedeError, UsageError
 from antecede.runtime.encoder import available_cores
 
+logger = logging.getLogger("antecede")
+_MOST_ON_WINDOWS = 61  # A process pool there refuses more.
+
 
 class Pool(NamedTuple):
     executor: Executor
     workers: int
+    on_delay: Callable[[], None] = lambda: None
 
 
 @contextmanager
@@ -50,6 +56,7 @@ def _serve_parent() -> None:
 @contextmanager
 def local_processes(workers: int) -> Iterator[Pool]:
     """The workers are spawned: a fork after a load hangs."""
+    workers = min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _serve_parent)
     try:
@@ -63,7 +70,7 @@ def local_processes(workers: int) -> Iterator[Pool]:
 @contextmanager
 def dask_cluster(address: str) -> Iterator[Pool]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise UsageError("--scheduler needs Dask. Install the `cluster` extra.") from None
     try:
@@ -72,5 +79,18 @@ def dask_cluster(address: str) -> Iterator[Pool]:
         raise UsageError(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`."
         ) from error
+    idle = False
+
+    def say_if_idle() -> None:
+        nonlocal idle
+        was_idle, idle = idle, not client.nthreads()
+        if idle and not was_idle:
+            logger.warning("Waiting for workers. Start one with `dask worker %s`.", address)
+
     with client:
-        yield Pool(client.get_executor(pure=False), max(2, sum(client.nthreads().values())))
+        say_if_idle()
+        threads = max(2, sum(client.nthreads().values()))
+        try:
+            yield Pool(client.get_executor(pure=False), threads, say_if_idle)
+        except KilledWorker as error:
+            raise BrokenExecutor from error

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from antecede.core.atomic import written_whole
+from antecede.core.atomic import PARTIALS, write_whole
 from antecede.core.errors import InputError, UsageError
 from antecede.formats.files import ending_of
 from antecede.formats.rows import FORMATS, ReadOptions, json_line
@@ -74,33 +74,54 @@ def refuse_namesakes(sources: Iterable[Source], name: Callable[[Source], str]) -
 
 
 @contextmanager
+def locked(output: Path, command: str) -> Iterator[Path]:
+    """Hold the folder for this run. Gives the folder for its work in progress."""
+    state = output / STATE
+    state.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(state / "lock").acquire(timeout=0)
+    except Timeout:
+        raise UsageError(f"Another {command} is writing to {output}. Wait for it to end.") from None
+    with lock:
+        for left in (*state.glob(PARTIALS), *output.glob(f".*.sqlite{PARTIALS}")):  # by a kill
+            left.unlink()
+        yield state
+
+
+def read_manifest(record: Path) -> dict[str, Any]:
+    """Empty if it is missing or damaged."""
+    try:
+        manifest = json.loads(record.read_bytes())
+        return dict(manifest) if isinstance(manifest["version"], int) else {}
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return {}
+
+
+def refuse_changes(output: Path, earlier: Mapping[str, Any], now: Mapping[str, Any]) -> None:
+    for key, value in now.items():
+        if earlier.get(key) != value:
+            raise UsageError(
+                f"{output} has results made with {key} {earlier.get(key)!r}, not "
+                f"{value!r}. Repeat those options, or choose another output."
+            )
+
+
+@contextmanager
 def claimed(
     output: Path, command: str, manifest: dict[str, Any], names: Sequence[str]
 ) -> Iterator[Path]:
-    """Hold the folder for this run, unless it has results that were made in another way.
+    """Hold the folder, unless it has results that were made in another way.
 
-    `names` are the files that the run will write. Gives the folder for its work in progress.
+    `names` are the files that the run will write.
     """
-    state = output / STATE
-    record = state / f"{command}.json"
-    if not record.exists():
-        for name in names:
-            if (output / name).exists():
-                raise UsageError(f"{output / name} is not from `{command}`. Choose another output.")
-    state.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(state / "lock", timeout=0):
-            started = any((output / name).exists() for name in names) or any(state.glob("*/*/*"))
-            started = started or (state / "done").exists()
-            earlier = json.loads(record.read_bytes()) if started and record.exists() else manifest
-            for key, value in manifest.items():
-                if earlier.get(key) != value:
-                    raise UsageError(
-                        f"{output} has results made with {key} {earlier.get(key)!r}, not "
-                        f"{value!r}. Repeat those options, or choose another output."
-                    )
-            with written_whole(record, state) as stream:
-                stream.write(json_line(manifest).encode())
-            yield state
-    except Timeout:
-        raise UsageError(f"Another {command} is writing to {output}. Wait for it to end.") from None
+    record = output / STATE / f"{command}.json"
+    there = [output / name for name in names if (output / name).exists()]
+    if there and not record.exists():
+        raise UsageError(f"{there[0]} is not from `{command}`. Choose another output.")
+    with locked(output, command) as state:
+        if record.exists() and (there or any(state.glob("*/*/*"))):
+            if not (earlier := read_manifest(record)):
+                raise UsageError(f"{record} is damaged. Restore it, or choose another output.")
+            refuse_changes(output, earlier, manifest)
+        write_whole(record, json_line(manifest), state)
+        yield state

@@ -15,6 +15,7 @@ from antecede.core.atomic import written_whole
 from antecede.formats.rows import ReadOptions, Row, read_rows
 
 _SHARD_CHARACTERS, _SHARD_ROWS = 40_000, 200
+_PATIENCE = 5  # seconds
 
 
 @dataclass(slots=True, eq=False)
@@ -46,10 +47,12 @@ def run_shards(
     finish: Callable[[Source, Sequence[Path]], None],
     pool: Pool,
     scratch: Path,
+    key: Callable[[Source], str] = Source.key,
 ) -> None:
     """Call `finish` with each file's results, in the order of its shards, once all are there.
 
-    Results wait in `scratch`, where a later run finds them. Few shards are in memory at once.
+    Results wait in `scratch` under their file's `key`, where a later run finds them. Few shards
+    are in memory at once.
     """
     running: dict[Future[bytes], tuple[_Underway, Path]] = {}
 
@@ -61,7 +64,9 @@ def run_shards(
 
     def collect(leave: int) -> None:
         while len(running) > leave:
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            if not (done := wait(running, _PATIENCE, FIRST_COMPLETED).done):
+                pool.on_delay()
+            for future in done:
                 file, part = running.pop(future)
                 with written_whole(part, scratch) as stream:
                     stream.write(future.result())
@@ -69,7 +74,7 @@ def run_shards(
 
     scratch.mkdir(parents=True, exist_ok=True)
     for source in sources:
-        file = _Underway(source, scratch / source.key())
+        file = _Underway(source, scratch / key(source))
         for number, shard in enumerate(cut(read_rows(source.path, options, source.name))):
             file.parts.append(file.folder / str(number))
             if not file.parts[-1].exists():

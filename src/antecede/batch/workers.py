@@ -1,0 +1,87 @@
+"""What a worker does with a shard of rows."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from antecede.core.errors import InputError, ModelError
+from antecede.core.resolution import Unit
+from antecede.formats.rows import Row, json_line
+from antecede.jobs import error_row, output_row, resolve_row
+from antecede.pipeline import RESOLVERS, Pipeline, load
+from antecede.resolvers.constraints import Filter
+from antecede.runtime.checksums import visible_files
+from antecede.runtime.folder import MANIFEST, SHIPPED, bare_manifest
+
+_MODELS_OF = {
+    "accurate": ("standard", "accurate"),
+    "knowledge": ("fast", "knowledge"),
+    "combined": ("baseline-ranker",),
+}
+_SOUND_TEXT = "Ana met Susan, and she said that it was ready."
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """All that a result depends on, besides its document."""
+
+    resolver: str
+    filter: Filter | None = None
+    parser: str | None = None
+    min_probability: float = 0.5
+    first_in: Unit | None = None
+    explain: bool = False
+
+
+def weights_digest(resolver: str) -> str:
+    """Batch folders hold this, so the same weights must always give the same digest."""
+    names = _MODELS_OF.get(resolver, (resolver,))
+    folders = [SHIPPED / name for name in names] if resolver in RESOLVERS else [Path(resolver)]
+    digest = hashlib.sha256()
+    for path in sorted(path for folder in folders for path in visible_files(folder)):
+        digest.update(bare_manifest(path) if path.name == MANIFEST else path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+@lru_cache(maxsize=1)
+def _pipeline(settings: Settings, weights: str, threads: int) -> Pipeline:
+    """Each worker loads once."""
+    if weights_digest(settings.resolver) != weights:
+        raise ModelError(
+            f"A worker has other weights for {settings.resolver}. "
+            "Give every machine the same antecede and the same model."
+        )
+    return load(settings.resolver, filter=settings.filter, parser=settings.parser, threads=threads)
+
+
+def resolve_shard(settings: Settings, weights: str, threads: int, rows: list[Row]) -> bytes:
+    pipeline, lines = _pipeline(settings, weights, threads), []
+    for row in rows:
+        try:
+            result = resolve_row(pipeline, row, settings.explain)
+            fields = result.to_dict(
+                min_probability=settings.min_probability, first_in=settings.first_in
+            )
+            lines.append(json_line(output_row(row, fields)))
+        except ModelError:
+            raise
+        except InputError as error:
+            lines.append(json_line(error_row(row, error)))
+        except Exception as error:  # Even a fault of ours must not cost the other documents.
+            _check_model(pipeline)
+            lines.append(json_line(error_row(row, InputError(repr(error)))))
+    return "".join(lines).encode()
+
+
+def _check_model(pipeline: Pipeline) -> None:
+    """A document is to blame only if a sound one does not fail too."""
+    try:
+        pipeline.prepare()
+        pipeline.resolve(_SOUND_TEXT)
+    except Exception as error:
+        _pipeline.cache_clear()
+        raise ModelError(
+            f"The resolver {pipeline.name} fails on any text ({error!r:.200}). "
+            "Mend it, and repeat the command: what is finished is kept."
+        ) from None
