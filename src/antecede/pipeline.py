@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args, overload
 
 from antecede.assembly import assemble
 from antecede.core.document import Document
 from antecede.core.errors import InputError, UsageError
 from antecede.core.mention import Kind, Passage, mentions_in
 from antecede.core.resolution import Choice, NounPhrase, Resolution
-from antecede.core.text import Span, Text
+from antecede.core.text import Span, Text, is_missing
 from antecede.english.mentions import passages_from, read_passages
 from antecede.english.nonreferring import attributes_of
 from antecede.english.options import Place, pose
@@ -78,6 +78,13 @@ class Pipeline:
     def __init__(self, name: str, resolver: Resolver, parser: Parser, filter: Filter) -> None:
         self.name = name
         self._resolver, self._parser, self._filter = resolver, parser, filter
+        self._recipe: Callable[[], Pipeline] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle as the call of `load` that gave this. The models load again on first use."""
+        if self._recipe is None:
+            raise UsageError("Only a pipeline from `load` can be pickled.")
+        return self._recipe, (), {"name": self.name}
 
     def resolve(
         self,
@@ -111,17 +118,36 @@ class Pipeline:
         answers = self._resolver.resolve(Reading(content, watched()))
         return assemble(content, self.name, answers, marks, explain=explain)
 
+    @overload
     def resolve_many(
-        self, texts: Iterable[str], *, explain: bool = False, markdown: bool = False
-    ) -> Iterator[Resolution]:
-        """Resolve texts lazily and in order. No result depends on its neighbours.
+        self, texts: Iterable[str], *, explain: bool = ..., markdown: bool = ...
+    ) -> Iterator[Resolution]: ...
 
-        >>> [r.rewrite() for r in load("lrc").resolve_many(["Ana said she won.", "It rained."])]
-        ['Ana said Ana won.', 'It rained.']
+    @overload
+    def resolve_many(
+        self, texts: Iterable[str | float | None], *, explain: bool = ..., markdown: bool = ...
+    ) -> Iterator[Resolution | None]: ...
+
+    def resolve_many(
+        self, texts: Iterable[Any], *, explain: bool = False, markdown: bool = False
+    ) -> Iterator[Resolution | None]:
+        """Resolve texts lazily and in order. A missing cell, such as None or NaN, gives None.
+
+        >>> [r and r.rewrite() for r in load("lrc").resolve_many(["Ana said she won.", None])]
+        ['Ana said Ana won.', None]
         """
         if isinstance(texts, str):
             raise InputError("resolve_many takes several texts. For one, call resolve.")
-        return (self.resolve(text, explain=explain, markdown=markdown) for text in texts)
+
+        def one(position: int, text: Any) -> Resolution | None:
+            if is_missing(text):
+                return None
+            try:
+                return self.resolve(text, explain=explain, markdown=markdown)
+            except InputError as error:
+                raise InputError(f"texts[{position}]: {error}") from None
+
+        return (one(position, text) for position, text in enumerate(texts))
 
     def choose(
         self,
@@ -216,4 +242,7 @@ def load(
     place = name if isinstance(resolver, str) else os.path.join(".", name)
     chosen = make_resolver(place, filter, threads or 0)
     reader = SpacyParser(os.fspath(parser) if parser else None, entities=chosen.uses_named_entities)
-    return Pipeline(name, chosen, reader, filter or "extended")
+    pipeline = Pipeline(name, chosen, reader, filter or "extended")
+    anywhere = place if place in RESOLVERS else os.path.abspath(place)
+    pipeline._recipe = partial(load, anywhere, filter=filter, parser=parser, threads=threads)
+    return pipeline

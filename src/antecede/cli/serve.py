@@ -12,6 +12,7 @@ from antecede.cli import options
 from antecede.core.errors import UsageError
 
 logger = logging.getLogger("antecede")
+_GRACE_SECONDS = 3
 
 
 def serve(
@@ -22,6 +23,7 @@ def serve(
     ] = None,
     max_bytes: Annotated[int, Option(min=1, help="Larger requests get 413.")] = 1_000_000,
     queue: Annotated[int, Option(min=0, help="Requests that may wait. More get 503.")] = 8,
+    upload_seconds: Annotated[float, Option(min=0.1, help="Slower bodies get 408.")] = 30,
     filter: options.Filter = None,
     threads: options.Threads = None,
     parser: options.Parser = None,
@@ -33,7 +35,7 @@ def serve(
 
     from antecede.service.app import Settings, create_app
 
-    app = create_app(Settings(resolver, filter, parser, threads, max_bytes, queue))
+    app = create_app(Settings(resolver, filter, parser, threads, max_bytes, queue, upload_seconds))
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
@@ -44,4 +46,5 @@ def serve(
     logger.info("Serving at http://%s:%d/", *listener.getsockname()[:2])
     # uvicorn raises the signal again once it has shut down. That must not wait for a thread.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_GRACE_SECONDS)
+    uvicorn.Server(config).run([listener])

@@ -6,6 +6,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from numbers import Real
 
 from antecede.core.errors import InputError
 
@@ -92,6 +93,12 @@ class Text:
         """Where an offset into the source falls in the clean copy."""
         i = max(0, bisect_left(self._starts, offset) - 1)
         return self._clean_ends[i] + max(0, offset - self._ends[i])
+
+
+def is_missing(cell: object) -> bool:
+    """Say whether a table's cell is None, NaN, or pandas' NA or NaT."""
+    is_nan = isinstance(cell, Real) and cell != cell
+    return cell is None or is_nan or type(cell).__name__ in ("NAType", "NaTType")
 
 
 def _substitutions(source: str, hidden: Iterable[Substitution]) -> Iterator[Substitution]:

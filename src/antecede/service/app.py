@@ -1,8 +1,9 @@
 """The routes. One thread runs the models, behind a short queue, so /healthz always answers."""
 
 import asyncio
+import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from html import escape
@@ -19,10 +20,11 @@ from antecede.core.errors import AntecedeError, ModelError
 from antecede.core.resolution import SCHEMA
 from antecede.formats import html
 from antecede.formats.rows import Row, json_line
+from antecede.formats.tables.json_rows import TOO_DEEP, is_too_deep
 from antecede.jobs import choose_row, output_row, resolve_row
 from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER, RESOLVERS, Pipeline, load
 from antecede.resolvers.constraints import Filter
-from antecede.service.limit import SizeLimit
+from antecede.service.limit import Limits
 from antecede.service.schemas import ERRORS, ChooseRow, Name, ResolveRow, Rewriting
 
 _POLICY = (
@@ -30,6 +32,7 @@ _POLICY = (
     "connect-src 'self'; img-src data:; frame-ancestors 'none'"
 )
 _RETRY = {"Retry-After": "2"}
+_Work = Callable[[Pipeline, Callable[[float], None]], dict[str, Any]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,7 @@ class Settings:
     threads: int | None = None
     max_bytes: int = 1_000_000
     queue: int = 8
+    upload_seconds: float = 30
 
 
 def _json(content: dict[str, Any], status: int = 200, headers: Any = None) -> Response:
@@ -72,20 +76,30 @@ class _Models:
             self._pipelines[name] = load(name, filter=s.filter, parser=s.parser, threads=s.threads)
         return self._pipelines[name]
 
-    async def answer(
-        self, name: str, row: Row, work: Callable[[Pipeline], dict[str, Any]]
-    ) -> Response:
+    async def answer(self, name: str, row: Row, work: _Work) -> Response:
+        """If this is cancelled, its work leaves the queue, or stops at its next passage."""
+        if is_too_deep({**row.meta, "id": row.id}):
+            return _failure(422, TOO_DEEP)
         if self._waiting > self._settings.queue:
             return _failure(503, "The queue is full. Try again shortly.", row.id, _RETRY)
+        unwanted = threading.Event()
+
+        def progress(_: float) -> None:
+            if unwanted.is_set():
+                raise CancelledError
+
+        def job() -> Response:
+            return _json(output_row(row, work(self.pipeline(name), progress)))
+
         self._waiting += 1
         try:
-            job = self._thread.submit(lambda: _json(output_row(row, work(self.pipeline(name)))))
-            return await asyncio.wrap_future(job)
+            return await asyncio.wrap_future(self._thread.submit(job))
         except ModelError as error:
             return _failure(503, str(error), row.id, _RETRY)
         except AntecedeError as error:
             return _failure(422, str(error), row.id)
         finally:
+            unwanted.set()
             self._waiting -= 1
 
     def close(self) -> None:
@@ -106,7 +120,9 @@ def create_app(settings: Settings) -> FastAPI:
     app = FastAPI(
         title="antecede", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan
     )
-    app.add_middleware(SizeLimit, limit=settings.max_bytes)
+    app.add_middleware(
+        Limits, size=settings.max_bytes, seconds=settings.upload_seconds, refusal=_failure
+    )
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:
@@ -129,8 +145,8 @@ def create_app(settings: Settings) -> FastAPI:
     ) -> Response:
         row = body.row()
 
-        def work(pipeline: Pipeline) -> dict[str, Any]:
-            result = resolve_row(pipeline, row, explain)
+        def work(pipeline: Pipeline, progress: Callable[[float], None]) -> dict[str, Any]:
+            result = resolve_row(pipeline, row, explain, progress)
             fields = result.to_dict(
                 min_probability=options.min_probability, first_in=options.first_in
             )
@@ -159,7 +175,7 @@ def create_app(settings: Settings) -> FastAPI:
         row = body.row()
         row = replace(row, meta=row.meta | {"pronoun": body.pronoun, "candidates": body.candidates})
         name = resolver or body.resolver or settings.resolver or DEFAULT_CHOOSER
-        return await models.answer(name, row, lambda p: choose_row(p, row, explain).to_dict())
+        return await models.answer(name, row, lambda p, _: choose_row(p, row, explain).to_dict())
 
     def choices(chosen: str) -> str:
         own = "" if chosen in RESOLVERS else f'<option value="" selected>{escape(chosen)}</option>'
