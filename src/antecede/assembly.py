@@ -98,9 +98,9 @@ def _chain(text: Text, entity: Entity) -> tuple[Span, ...]:
 def _summary(text: Text, entity: Entity) -> EntitySummary:
     if entity.parts:
         labels = referents_of(entity, entity.pronouns[0][0])
-        names = [" and ".join(text.clean[label.start : label.end] for label in labels)]
+        names = [" and ".join(text.shown(label.start, label.end) for label in labels)]
     else:
         known = entity.names or entity.descriptions
-        counts = Counter(text.clean[label.start : label.end] for label in known)
+        counts = Counter(text.shown(label.start, label.end) for label in known)
         names = [name for name, _ in counts.most_common()]
     return EntitySummary(tuple(filter(None, names)), entity.size, len(entity.pronouns))

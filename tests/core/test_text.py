@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from antecede import InputError
-from antecede.core.text import MAX_CHARACTERS, Text
+from antecede.core.text import CODE, MAX_CHARACTERS, Substitution, Text
 from antecede.formats.markdown import hidden_parts
 
 
@@ -50,3 +50,34 @@ def test_markdown_hides_what_is_not_prose():
         "- And [this][it].\n\n```\nit = 1\n```\n\n    it = 2\n\n[it]: http://a.example/she\n"
     )
     assert Text(source, hidden_parts(source)).clean == "Ana\nSee her page or X.\nAnd this."
+
+
+def marked_up():
+    source = "Zoe\u0308’s <b> old\n</b>`a  b` &amp; c|d <br>e"
+    hidden = [
+        Substitution(7, 10),
+        Substitution(15, 19),
+        Substitution(19, 25, CODE, "code", "`a  b`"),
+        Substitution(26, 31, "&", "character", "&amp;"),
+        Substitution(36, 40, "\r"),
+    ]
+    return Text(source, hidden, lambda prose: prose.replace("|", "\\|"))
+
+
+def test_spaces_around_markup_become_one():
+    text = marked_up()
+    assert text.clean == "Zoë's old X & c|d e"
+    assert list(text.line_ends) == [9, 17]
+
+
+def test_wording_has_the_sources_spelling_and_no_markup():
+    text = marked_up()
+    assert text.wording(0, len(text.clean)) == "Zoe\u0308’s old `a  b` &amp; c\\|d e"
+    assert text.shown(0, len(text.clean)) == "Zoë's old `a  b` & c|d e"
+
+
+def test_a_stretch_with_markup_or_code_is_not_plain():
+    text = marked_up()
+    plain = [text.is_plain(*place) for place in [(0, 5), (0, 9), (6, 9), (10, 11), (12, 17)]]
+    assert plain == [True, False, True, False, True]
+    assert not Text("**he**'s here").is_plain(0, 4)

@@ -4,9 +4,11 @@ import re
 import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from numbers import Real
+from typing import Literal, NamedTuple
 
 from antecede.core.errors import InputError
 
@@ -29,9 +31,27 @@ _ONLY_INVISIBLE = re.compile(f"(?:{_COLOUR}|[{_INVISIBLE}])+")
 _LINE_END = re.compile(r"\r\n|[\r\n\x85\u2028]")
 # Nobody wraps lines this long, so a line that is longer is a whole paragraph.
 _LONGEST_WRAPPED_LINE = 200
+_LONE_SPACE = re.compile(rf" (?![{_GAP}])")
+_WHITE_SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_BLANKS = ("", " ", "\r", "\n")  # from the weakest break to the strongest
 
-#: A stretch of the source, and what stands for it in the clean copy.
-Substitution = tuple[int, int, str]
+#: What models read for a piece of code or an address: one word, which they take for a name.
+CODE = "X"
+
+
+class Substitution(NamedTuple):
+    """A stretch of the source, and what stands for it in the clean copy.
+
+    For markup that is "", " ", "\\r" (a line ends) or "\\n" (a paragraph does). A `character` is
+    prose that the format spells in its own way, as in `&amp;`. `copy` is how to write a character
+    or code elsewhere in the document.
+    """
+
+    start: int
+    end: int
+    new: str = ""
+    kind: Literal["markup", "code", "character", "layout"] = "markup"
+    copy: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +66,13 @@ class Span:
 class Text:
     """`clean` has single spaces, plain quotes, composed accents, and a newline between paragraphs.
 
-    `hidden` lists, in order, stretches that are not prose, such as Markdown's code.
+    `hidden` lists, in order, stretches that are not prose, such as Markdown's code. `escape`
+    writes prose so that the format cannot take it for markup.
     """
 
-    def __init__(self, source: str, hidden: Iterable[Substitution] = ()) -> None:
+    def __init__(
+        self, source: str, hidden: Iterable[Substitution] = (), escape: Callable[[str], str] = str
+    ) -> None:
         if not isinstance(source, str):
             raise InputError(f"The text is {type(source).__name__}, not str. Pass a string.")
         if len(source) > MAX_CHARACTERS:
@@ -57,16 +80,21 @@ class Text:
                 f"The text has {len(source):,} characters, and the limit is "
                 f"{MAX_CHARACTERS:,}. Split it into several documents."
             )
-        self.source = source
+        self.source, self._escape = source, escape
+        self._hidden: list[Substitution] = []
         # For each substitution that changes the length: where it lies in either text.
         self._clean_starts, self._clean_ends = array("l", [0]), array("l", [0])
         self._starts, self._ends = array("l", [0]), array("l", [0])
         #: Where `clean` has a space for the end of a line within a paragraph.
         self.line_ends = array("l")
         pieces, done, length = [], 0, 0
-        for start, end, new in _substitutions(source, hidden):
+        for part in _single_spaced(_substitutions(source, hidden), len(source)):
+            start, end, new = part.start, part.end, part.new
             length += start - done
-            if new == " " and _LINE_END.search(source, start, end):
+            if part.kind != "layout" and start < end:
+                self._hidden.append(part)
+            if new == "\r":
+                new = " "
                 self.line_ends.append(length)
             if len(new) != end - start:
                 self._clean_starts.append(length)
@@ -94,6 +122,46 @@ class Text:
         i = max(0, bisect_left(self._starts, offset) - 1)
         return self._clean_ends[i] + max(0, offset - self._ends[i])
 
+    def wording(self, start: int, end: int) -> str:
+        """The words of `clean[start:end]`, as they should be copied elsewhere in this document.
+
+        They have the source's spelling, with code whole, no markup and single spaces, and are
+        escaped for the format.
+
+        >>> Text("the  **old**\\nboat").wording(0, 12)
+        'the old boat'
+        """
+        span = self.span(start, end)
+        pieces, prose, done = [], "", span.start
+        for part in self._hidden_in(span):
+            prose += self.source[done : part.start]
+            done = part.end
+            if part.copy:
+                pieces += [self._escape(_WHITE_SPACE.sub(" ", prose)), part.copy]
+                prose = ""
+            else:
+                prose += part.new
+        prose += self.source[done : span.end]
+        return "".join([*pieces, self._escape(_WHITE_SPACE.sub(" ", prose))]).strip()
+
+    def shown(self, start: int, end: int) -> str:
+        """`clean[start:end]` for people to read, with its code in place."""
+        pieces, done = [], start
+        for part in self._hidden_in(self.span(start, end)):
+            if part.kind == "code":
+                at = self.clean_offset(part.end) - len(part.new)
+                pieces += [self.clean[done:at], part.copy]
+                done = at + len(part.new)
+        return "".join([*pieces, self.clean[done:end]])
+
+    def is_plain(self, start: int, end: int) -> bool:
+        """Whether the source of `clean[start:end]` can be replaced with no markup or code lost."""
+        return all(part.kind == "character" for part in self._hidden_in(self.span(start, end)))
+
+    def _hidden_in(self, span: Span) -> list[Substitution]:
+        first, stop = (bisect_left(self._hidden, (at,)) for at in (span.start, span.end))
+        return self._hidden[first:stop]
+
 
 def is_missing(cell: object) -> bool:
     """Say whether a table's cell is None, NaN, or pandas' NA or NaT."""
@@ -103,22 +171,57 @@ def is_missing(cell: object) -> bool:
 
 def _substitutions(source: str, hidden: Iterable[Substitution]) -> Iterator[Substitution]:
     done = line_start = 0
-    for start, end, new in [*hidden, (len(source), len(source), "")]:
-        for match in _UNCLEAN.finditer(source, done, start):
-            old, kind = match[0], match.lastgroup
+    for part in [*hidden, None]:
+        stop = part.start if part else len(source)
+        # The pattern passes over a lone space, but beside markup it may be one too many.
+        if done and done < stop and _LONE_SPACE.match(source, done, stop):
+            yield Substitution(done, done + 1, " ", "layout")
+            done += 1
+        for match in _UNCLEAN.finditer(source, done, stop):
+            old, kind, done = match[0], match.lastgroup, match.end()
             if kind == "gap":
                 breaks = len(_LINE_END.findall(old))
                 long_line = match.start() - line_start > _LONGEST_WRAPPED_LINE
                 if breaks > 1 or (breaks and long_line) or "\u2029" in old:
                     plain = "\n"
                 else:
-                    plain = "" if _ONLY_INVISIBLE.fullmatch(old) else " "
+                    plain = "\r" if breaks else "" if _ONLY_INVISIBLE.fullmatch(old) else " "
                 line_start = match.end() if breaks else line_start
             elif kind == "emphasis":
                 plain = ""
             else:  # A long run of symbols says no more than its first three.
-                short = old[:3] if kind == "run" else old
-                plain = unicodedata.normalize("NFKC", "".join(_PLAIN.get(c, c) for c in short))
-            yield match.start(), match.end(), plain
-        yield start, end, new
-        done = end
+                plain = _plain(old[:3] if kind == "run" else old)
+            markup = kind == "emphasis" or "\x1b[" in old
+            yield Substitution(*match.span(), plain, "markup" if markup else "layout")
+        if part:
+            if done < stop and source[stop - 1] == " ":
+                yield Substitution(stop - 1, stop, " ", "layout")
+            yield part._replace(new=_plain(part.new)) if part.kind == "character" else part
+            done = part.end
+            if part.new in ("\r", "\n") or _LINE_END.search(source, part.start, done):
+                line_start = done
+
+
+def _plain(characters: str) -> str:
+    if _ONLY_INVISIBLE.fullmatch(characters):
+        return ""
+    if _WHITE_SPACE.fullmatch(characters):
+        return " "
+    return unicodedata.normalize("NFKC", "".join(_PLAIN.get(c, c) for c in characters))
+
+
+def _single_spaced(parts: Iterable[Substitution], length: int) -> Iterator[Substitution]:
+    """Of blanks that touch, only the strongest is kept, and none for markup at either end."""
+    run: list[Substitution] = []
+    for part in chain(parts, [None]):
+        if run and not (part and part.start == run[-1].end and part.new in _BLANKS):
+            outer = run[0].start == 0 or run[-1].end == length
+            kept = max(run, key=lambda blank: _BLANKS.index(blank.new))
+            drop = outer and any(blank.kind == "markup" for blank in run)
+            for blank in run:
+                yield blank if blank is kept and not drop else blank._replace(new="")
+            run = []
+        if part and part.new in _BLANKS:
+            run.append(part)
+        elif part:
+            yield part

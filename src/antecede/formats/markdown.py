@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from antecede.core.text import Substitution
+from antecede.core.text import CODE, Substitution
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _FRONT_MATTER = re.compile(r"\ufeff?---[ \t]*\r?\n\w[^\n:]*:.*?\n---[ \t]*(?=\r?\n)", re.DOTALL)
@@ -38,9 +38,11 @@ def hidden_parts(source: str) -> Iterator[Substitution]:
             start, end = starts[block.map[0]], starts[block.map[1]]
             marks = _BLOCK_MARKS.match(source, start + source.startswith("\ufeff", start), end)
             start = marks.end() if marks else start
-            yield done, start, "\n" if done else ""
+            yield Substitution(done, start, "\n")
             done = start + len(source[start:end].rstrip())
             for match in _INLINE.finditer(source, start, done):
-                if not match["shortcut"] or match["label"].lower() in labels:
-                    yield *match.span(), "X" if match["code"] or match["address"] else ""
-    yield done, len(source), ""
+                if match["code"] or match["address"]:
+                    yield Substitution(*match.span(), CODE, "code", match[0])
+                elif not match["shortcut"] or match["label"].lower() in labels:
+                    yield Substitution(*match.span())
+    yield Substitution(done, len(source))

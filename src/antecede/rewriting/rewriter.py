@@ -102,7 +102,7 @@ class Rewriter:
             tokens = (tokens[0]._replace(end=tokens[1].end), *tokens[2:])
         pieces = []
         for i, token in enumerate(tokens):
-            word = " ".join(self._text.span(token.start, token.end).text.split())
+            word = self._text.wording(token.start, token.end)
             opens = i == 0 or tokens[i - 1].tag == "CC"
             if is_third_person(token):
                 inner = self._replacements.get(token.start)
