@@ -1,6 +1,7 @@
 """Answer one input row with one output row. The commands, `batch` and the service share this."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from antecede.core.document import Document
@@ -19,11 +20,21 @@ def content_of(row: Row) -> str | Document:
     return (row.annotated and row.annotated.document) or row.text
 
 
+def document_of(pipeline: Pipeline, row: Row) -> Document:
+    """A row with its own syntax or else ours, and with any speakers that its file names."""
+    if not isinstance(content := content_of(row), str):
+        return content
+    document = pipeline.parse(content, markdown=row.format == "markdown")
+    return replace(document, speakers=row.annotated.speakers) if row.annotated else document
+
+
 def resolve_row(
     pipeline: Pipeline, row: Row, explain: bool, progress: Callable[[float], None] | None = None
 ) -> Resolution:
-    markdown = row.format == "markdown"
-    return pipeline.resolve(content_of(row), explain=explain, markdown=markdown, progress=progress)
+    content, markdown = content_of(row), row.format == "markdown"
+    if row.annotated and row.annotated.speakers:
+        content = document_of(pipeline, row)
+    return pipeline.resolve(content, explain=explain, markdown=markdown, progress=progress)
 
 
 def choose_row(pipeline: Pipeline, row: Row, explain: bool) -> Choice:

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 import spacy
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 
 from antecede import UsageError
 from antecede.runtime.spacy_pipeline import default_pipeline
@@ -55,3 +55,26 @@ def test_a_pipeline_with_no_parser_gets_a_clear_error():
     nlp.add_pipe("antecede", config={"resolver": "lrc"})
     with pytest.raises(UsageError, match="needs a tagger and a parser"):
         nlp("Ana left.")
+
+
+def referents(doc):
+    return [(t.text, t._.referent.text, t._.referent.start) for t in doc if t._.referent]
+
+
+@pytest.mark.filterwarnings("ignore:.*W101")
+def test_referents_move_with_their_tokens(nlp):
+    doc = nlp("Ana left. She waved. Tom fell. Rain came. He rose.")
+    assert referents(doc[6:].as_doc(copy_user_data=True)) == [("He", "Tom", 0)]
+    assert referents(cut := doc[9:].as_doc(copy_user_data=True)) == []
+    joined = Doc.from_docs([nlp("Eva sat. She read."), doc])
+    assert referents(joined) == [("She", "Eva", 0), ("She", "Ana", 6), ("He", "Tom", 12)]
+    other = nlp.make_doc("Eva left. She waved. Bob fell.")
+    assert referents(Doc.from_docs([other, cut], exclude=["tensor"])) == []
+
+
+def test_a_doc_that_the_first_release_saved(nlp):
+    doc = nlp.make_doc("Ana left. She waved. Tom fell. Rain came.")
+    doc.user_data["antecede.referents"] = {"10": (0, 3)}
+    doc._.pronoun_links = [{"status": "resolved"}]
+    assert referents(doc) == [("She", "Ana", 0)]
+    assert referents(doc[6:].as_doc(copy_user_data=True)) == []

@@ -25,7 +25,7 @@ from antecede.formats.rows import (
     read_rows,
 )
 from antecede.formats.tables.writing import TableWriter
-from antecede.jobs import content_of, resolve_row
+from antecede.jobs import document_of, resolve_row
 from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, load
 
 
@@ -36,9 +36,7 @@ def _resolving(
         with progress_bar(row.place) as advance:
             if not keep_parse:
                 return resolve_row(pipeline, row, explain, advance), None
-            document = content_of(row)
-            if isinstance(document, str):
-                document = pipeline.parse(document, markdown=row.format == "markdown")
+            document = document_of(pipeline, row)
             return pipeline.resolve(document, progress=advance), document
 
     return work

@@ -11,7 +11,12 @@ from antecede.cli.streams import show
 from antecede.core.document import Document
 from antecede.core.resolution import Resolution, Unit
 from antecede.formats import html, summary, terminal
-from antecede.formats.conll_writing import conll2012_lines, conllu_lines
+from antecede.formats.conll_writing import (
+    conll2012_lines,
+    conllu_lines,
+    own_conll2012_lines,
+    own_conllu_lines,
+)
 from antecede.formats.display import printable
 from antecede.formats.rows import TABLES, Row, json_line
 from antecede.jobs import output_row
@@ -57,6 +62,10 @@ class Writer:
             stream.write(html.section(result, title, self.min_probability))
         elif self.format == "csv":
             summary.write_summary_csv(stream, row.name, result)
+        elif row.annotated and row.format == self.format == "conllu":
+            stream.writelines(own_conllu_lines(row.annotated, number, result))
+        elif row.annotated and row.format == self.format == "conll2012":
+            stream.writelines(own_conll2012_lines(row.annotated, result))
         elif document is not None:
             conllu = self.format == "conllu"
             lines = (

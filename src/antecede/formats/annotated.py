@@ -1,8 +1,9 @@
 """A document read from an annotated file, and the builder that its readers share."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from antecede.core.document import Document, Token
 from antecede.core.text import Text
@@ -46,6 +47,16 @@ class Gold:
     parts: dict[Hashable, set[Hashable]] = field(default_factory=dict)  # of split antecedents
 
 
+class Word(NamedTuple):
+    """A word as its file has it. Positions count from the start of its document."""
+
+    place: Place
+    sentence: int
+    head: int | None = None  # the position of its governor, or -1, where there is syntax
+    line: int = 0
+    empty_nodes: int = 0  # so far in its sentence
+
+
 @dataclass(frozen=True, slots=True)
 class Annotated:
     """`document` is None where the file has words but no syntax."""
@@ -55,6 +66,41 @@ class Annotated:
     document: Document | None
     gold: Gold
     genre: str = ""
+    lines: Sequence[str] = ()  # of a CoNLL file, as they were
+    words: Sequence[Word] = ()
+    speakers: Sequence[tuple[int, str]] = ()  # as on `Document`, which there may not be
+
+
+def split_documents(
+    lines: Iterable[str], is_boundary: Callable[[str], object]
+) -> Iterator[tuple[int, list[str]]]:
+    """Share all of a CoNLL file's lines among its documents, each with its first line's number."""
+    held: list[str] = []
+    first, end, has_words, parted = 1, 0, False, False
+    for line in lines:
+        if line.startswith("#"):
+            parted = parted or (has_words and bool(is_boundary(line)))
+        elif line.strip():
+            if parted:
+                yield first, held[:end]
+                first, held, parted = first + end, held[end:], False
+            has_words = True
+        held.append(line)
+        # Comments go with the words that follow them.
+        if not (parted or line.startswith("#")) or "end document" in line[:20]:
+            end = len(held)
+    if has_words:
+        yield first, held
+
+
+def turns_of(source: str, speakers: Iterable[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Where the speaker changes in the clean text, from offsets into the source."""
+    turns = [(0, "")]
+    for start, name in speakers:
+        if name != turns[-1][1]:
+            turns.append((start, name))
+    text = Text(source) if turns[1:] else None
+    return [(text.clean_offset(start), name) for start, name in turns[1:] if text]
 
 
 class SourceBuilder:
@@ -64,10 +110,11 @@ class SourceBuilder:
         self._pieces: list[str] = []
         self._length, self._gap, self._in_quotes = 0, "", False
 
-    def add(self, word: str, *, space_after: bool = True) -> Place:
+    def add(self, word: str, *, gap: str = " ") -> Place:
+        """`gap` comes between this word and the next."""
         start = self._length + len(self._gap)
         self._pieces += [self._gap, word]
-        self._length, self._gap = start + len(word), " " if space_after else ""
+        self._length, self._gap = start + len(word), gap
         return start, self._length
 
     def add_unspaced(self, word: str) -> Place:
@@ -77,10 +124,14 @@ class SourceBuilder:
             self._in_quotes = opens = not self._in_quotes
         if self._gap == " " and (_CLINGS_LEFT.match(word) or (word == '"' and not opens)):
             self._gap = ""
-        return self.add(_ESCAPES.get(word, word).replace("\\/", "/"), space_after=not opens)
+        return self.add(_ESCAPES.get(word, word).replace("\\/", "/"), gap="" if opens else " ")
 
     def new_paragraph(self) -> None:
-        self._gap = "\n\n" if self._length else ""
+        if self._length and self._gap.count("\n") < 2:
+            self._gap = "\n\n"
+
+    def widen_gap(self, spaces: str) -> None:
+        self._gap += spaces
 
     def source(self) -> str:
         return "".join(self._pieces)

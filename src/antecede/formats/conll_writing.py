@@ -1,14 +1,14 @@
-"""Write a parsed document and its chains as CoNLL-U or CoNLL-2012."""
+"""Write a document's entities as CoNLL-U or CoNLL-2012: in its own lines, or with its parse."""
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from antecede.core.document import Document, Phrase, Sentence
 from antecede.core.resolution import Resolution
-from antecede.core.text import Span
+from antecede.formats.annotated import Annotated, Word
+from antecede.formats.conll2012 import with_coreference
+from antecede.formats.conll_marks import Marks
+from antecede.formats.conllu import NEW_DOCUMENT
 
 _UNIVERSAL = (
     *(("NNP", "PROPN"), ("NN", "NOUN"), ("PRP", "PRON"), ("WP", "PRON"), ("EX", "PRON")),
@@ -18,63 +18,83 @@ _UNIVERSAL = (
     ((".", ",", ":", "`", "'", "-", "HYPH", "NFP"), "PUNCT"),
 )
 _BRACKETS = {"(": "-LRB-", ")": "-RRB-"}
-
-
-class _Extent(NamedTuple):
-    """A mention, as the positions of its first and last words in the whole document."""
-
-    first: int
-    last: int
-    entity: int
-
-
-class _Layout:
-    """A document's words in the source, and the mentions that open and close at each."""
-
-    def __init__(self, document: Document, result: Resolution) -> None:
-        tokens = [token for sentence in document.sentences for token in sentence.tokens]
-        self.words = [document.text.span(token.start, token.end) for token in tokens]
-        self._starts = [word.start for word in self.words]
-        entities = {span: number for number, chain in enumerate(result.chains, 1) for span in chain}
-        self.parts: dict[int, list[int]] = {}  # by the position of the pronoun
-        spare = iter(range(len(result.chains) + 1, 10**9))
-        for link in result.links:
-            if len(link.antecedents) > 1:
-                parts = [entities.setdefault(span, next(spare)) for span in link.antecedents]
-                self.parts[self._extent(link.pronoun, 0).first] = list(dict.fromkeys(parts))
-        self.opening: dict[int, list[_Extent]] = defaultdict(list)
-        self.closing: dict[int, list[_Extent]] = defaultdict(list)
-        extents = [self._extent(span, entity) for span, entity in entities.items()]
-        for extent in sorted(extents, key=lambda e: (e.first, -e.last)):
-            self.opening[extent.first].append(extent)
-            if extent.last > extent.first:
-                self.closing[extent.last].insert(0, extent)
-
-    def _extent(self, span: Span, entity: int) -> _Extent:
-        first = bisect_left(self._starts, span.start)
-        return _Extent(first, max(first, bisect_left(self._starts, span.end) - 1), entity)
+_FIELDS = "# global.Entity = eid-etype-head-other"
+_DECLARATION = re.compile(r"#\s*global\.Entity\b")
+_COREFERENCE = ("Entity=", "SplitAnte=", "Bridge=")
 
 
 def _one_line(text: str, space: str = " ") -> str:
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", space, text).strip() or "_"
 
 
+def _words(document: Document) -> list[Word]:
+    words: list[Word] = []
+    for number, sentence in enumerate(document.sentences):
+        before = len(words)
+        for token in sentence.tokens:
+            span = document.text.span(token.start, token.end)
+            head = (before + token.head if token.head >= 0 else -1) if token.relation else None
+            words.append(Word((span.start, span.end), number, head))
+    return words
+
+
+def own_conllu_lines(read: Annotated, number: int, result: Resolution) -> Iterator[str]:
+    """The input's lines with their ends, as they were but for the coreference."""
+    marks, positions = Marks(read.words, result), {w.line: i for i, w in enumerate(read.words)}
+    lines, usual = _ended(read)
+    top = list(enumerate(lines[: read.words[0].line]))
+    declared = any(_DECLARATION.match(line) for _, line in top)
+    starts = [i + 1 for i, line in top if NEW_DOCUMENT.match(line) or "global.columns" in line]
+    for index, line in enumerate(lines):
+        body = line.rstrip("\r\n")
+        if not declared and index == max(starts, default=0):
+            yield _FIELDS + usual
+        if _DECLARATION.match(line):
+            yield _FIELDS + line[len(body) :]
+        elif line.startswith("#") or not line.strip():
+            yield line
+        else:
+            columns, _, misc = body.rpartition("\t")
+            items = [item for item in misc.rstrip().split("|") if item not in ("_", "")]
+            kept = [item for item in items if not item.startswith(_COREFERENCE)]
+            ours = marks.conllu(positions[index], number) if index in positions else []
+            # UD's files have these in the order of the alphabet.
+            at = next((i for i, item in enumerate(kept) if item > "Entity="), len(kept))
+            misc = "|".join([*kept[:at], *ours, *kept[at:]]) or "_"
+            yield f"{columns}\t{misc}{line[len(body) :]}" if ours or kept != items else line
+    if lines[-1].strip() and not lines[-1].startswith("#"):
+        yield usual  # A blank line ends every sentence.
+
+
+def own_conll2012_lines(read: Annotated, result: Resolution) -> list[str]:
+    marks, (lines, _) = Marks(read.words, result), _ended(read)
+    for position, word in enumerate(read.words):
+        lines[word.line] = with_coreference(lines[word.line], marks.conll2012(position))
+    return lines
+
+
+def _ended(read: Annotated) -> tuple[list[str], str]:
+    """The lines, of which the last too now has an end, and the end that the file uses."""
+    usual = read.lines[0][len(read.lines[0].rstrip("\r\n")) :] or "\n"
+    return [line if line.endswith(("\r", "\n")) else line + usual for line in read.lines], usual
+
+
 def conllu_lines(name: str, number: int, document: Document, result: Resolution) -> Iterator[str]:
     """`number` keeps the ids of entities and sentences apart from other documents' in the file."""
-    layout, clean, at, done = _Layout(document, result), document.text.clean, 0, 0
+    marks, clean, at, done = Marks(words := _words(document), result), document.text.clean, 0, 0
     if document.sentences:
         yield f"# newdoc id = {_one_line(name)}"
-        yield "# global.Entity = eid-etype-head-other"
+        yield _FIELDS
     for index, sentence in enumerate(document.sentences, 1):
         tokens, rows, spelled = sentence.tokens, [], ""
         if index == 1 or "\n" in clean[done : tokens[0].start]:
             yield "# newpar"
         done, parsed = tokens[-1].end, any(token.relation for token in tokens)
         for token in tokens:
-            form = _one_line(layout.words[at].text)
+            form = _one_line(document.text.source[slice(*words[at].place)])
             spaced = not clean[token.end : token.end + 1].strip()
             spelled += form + " " * spaced
-            misc = _entity_items(layout, at, sentence, token.position, f"d{number}.e")
+            misc = marks.conllu(at, number)
             universal = next((u for penn, u in _UNIVERSAL if token.tag.startswith(penn)), "X")
             columns = [
                 token.position + 1,
@@ -91,32 +111,15 @@ def conllu_lines(name: str, number: int, document: Document, result: Resolution)
         yield from (f"# sent_id = d{number}-{index}", f"# text = {spelled.rstrip()}", *rows, "")
 
 
-def _entity_items(
-    layout: _Layout, at: int, sentence: Sentence, position: int, prefix: str
-) -> Iterator[str]:
-    marks = [f"{prefix}{extent.entity})" for extent in layout.closing.get(at, ())]
-    for extent in layout.opening.get(at, ()):
-        inside = range(position, position + extent.last - extent.first + 1)
-        heads = [t for t in sentence.tokens[inside.start : inside.stop] if t.head not in inside]
-        head = heads[-1 if not heads[0].relation else 0].position - position + 1
-        marks.append(f"({prefix}{extent.entity}--{head}" + ")" * (extent.last == at))
-    if marks:
-        yield "Entity=" + "".join(marks)
-    if len(parts := layout.parts.get(at, ())) > 1:
-        whole = layout.opening[at][-1].entity
-        yield "SplitAnte=" + ",".join(f"{prefix}{part}<{prefix}{whole}" for part in parts)
-
-
 def conll2012_lines(name: str, document: Document, result: Resolution) -> Iterator[str]:
-    layout, name, at = _Layout(document, result), _one_line(name, "_").replace("#", "_"), 0
+    words = _words(document)
+    marks, name, at = Marks(words, result), _one_line(name, "_").replace("#", "_"), 0
     yield f"#begin document ({name}); part 000"
     for sentence in document.sentences:
         for token, bit in zip(sentence.tokens, _parse_bits(sentence), strict=True):
-            marks = [f"{extent.entity})" for extent in layout.closing.get(at, ())]
-            marks += [f"({e.entity}" + ")" * (e.last == at) for e in layout.opening.get(at, ())]
-            word = _one_line(layout.words[at].text, "_")
+            word = _one_line(document.text.source[slice(*words[at].place)], "_")
             columns = (name, 0, token.position, _BRACKETS.get(word, word), token.tag or "SYM", bit)
-            yield "\t".join(map(str, (*columns, "-", "-", "-", "-", "*", "|".join(marks) or "-")))
+            yield "\t".join(map(str, (*columns, "-", "-", "-", "-", "*", marks.conll2012(at))))
             at += 1
         yield ""
     yield "#end document"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from antecede.core.document import Document
@@ -15,10 +15,15 @@ from antecede.formats.annotated import (
     GoldMention,
     Place,
     SourceBuilder,
+    Word,
     make_token,
+    split_documents,
+    turns_of,
 )
 from antecede.syntax.projection import project
 
+NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
+_SPACES = {"s": " ", "t": "\t", "r": "\r", "n": "\n", "p": "|", "\\": "\\"}
 _BRACKET = re.compile(r"\((?P<opening>[^()]+)(?P<closed>\))?|(?P<closing>[^()]+)\)")
 _PENN_FROM_UNIVERSAL = {
     "NOUN": "NN",
@@ -47,6 +52,7 @@ class _Word(NamedTuple):
     tag: str
     head: int | None
     relation: str
+    empty_nodes: int
 
 
 @dataclass
@@ -62,66 +68,96 @@ class _Draft:
 
 
 def read_conllu(lines: Iterable[str], name: str) -> Iterator[Annotated]:
-    draft, id_field, rows = _Draft(name), 0, list[tuple[int, list[str]]]()
-    for number, line in enumerate(chain(lines, [""]), 1):
-        line = line.rstrip("\r\n")
-        if line.startswith("#"):
-            key, _, value = (part.strip() for part in line[1:].partition("="))
-            if key.startswith("newdoc"):
-                yield from _finish(draft)
-                draft = _Draft(value or name)
-            elif key in ("newpar", "newpar id"):
-                draft.source.new_paragraph()
-            elif key == "global.Entity":
-                id_field = next(
-                    (i for i, f in enumerate(value.split("-")) if f in ("eid", "GRP")), 0
-                )
-            elif key == "meta::genre":
-                draft.genre = value
-            elif key == "speaker":
-                draft.speakers[len(draft.sentences)] = value
-        elif line.strip():
-            if len(columns := line.split("\t")) != 10:
-                raise InputError(f"line {number}: {len(columns)} columns. CoNLL-U has 10, by tabs.")
-            rows.append((number, columns))
-        elif rows:
-            _add_sentence(draft, rows, id_field)
-            rows = []
-    yield from _finish(draft)
+    id_field = 0
+    for first, own in split_documents(lines, NEW_DOCUMENT.match):
+        draft, rows = _Draft(name), list[tuple[int, list[str]]]()
+        for number, line in enumerate(chain(own, [""]), first):
+            line = line.rstrip("\r\n")
+            if line.startswith("#"):
+                key, _, value = (part.strip() for part in line[1:].partition("="))
+                if key.startswith("newdoc") and not draft.sentences:
+                    draft.id = value or name
+                elif key in ("newpar", "newpar id"):
+                    draft.source.new_paragraph()
+                elif key == "global.Entity":
+                    fields = enumerate(value.split("-"))
+                    id_field = next((i for i, f in fields if f in ("eid", "GRP")), 0)
+                elif key == "meta::genre":
+                    draft.genre = value
+                elif key in ("speaker", "speaker_id"):
+                    draft.speakers[len(draft.sentences)] = value
+            elif line.strip():
+                if len(columns := line.split("\t")) != 10:
+                    count = len(columns)
+                    raise InputError(f"line {number}: {count} columns. CoNLL-U has 10, by tabs.")
+                rows.append((number, columns))
+            elif rows:
+                _add_sentence(draft, rows, id_field)
+                rows = []
+        yield _finish(draft, own, first)
 
 
 def _add_sentence(draft: _Draft, rows: list[tuple[int, list[str]]], id_field: int) -> None:
     words: list[_Word] = []
     marks: list[tuple[int, int, dict[str, str]]] = []
-    joined_until, space_after_joined = 0, True
+    forms = [columns[1] for _, columns in rows if columns[0].isdecimal()]
+    places: list[Place] = []  # It runs ahead of `words` within a token of several.
     for line, (index, form, lemma, upos, tag, features, head, relation, _, misc) in rows:
-        items = dict(item.partition("=")[::2] for item in misc.split("|"))
-        space_after = items.get("SpaceAfter") != "No"
-        if joined := re.fullmatch(r"\d+-(\d+)", index):  # "don't", before "do" and "n't"
-            joined_until, space_after_joined = int(joined[1]), space_after
+        items = dict(item.partition("=")[::2] for item in misc.rstrip().split("|"))
+        if joined := re.fullmatch(r"(\d{1,6})-(\d{1,6})", index):  # "don't", before "do" and "n't"
+            if not len(places) + 1 == int(joined[1]) <= int(joined[2]) <= len(forms):
+                raise InputError(f"line {line}: the words {index} do not follow this token.")
+            places += _add_token(draft.source, form, forms[len(places) : int(joined[2])], items)
             continue
         if re.fullmatch(r"\d+\.\d+", index):  # An empty node has no words of its own.
             marks.append((line, len(words) - 1, items | {"empty": ""}))
             continue
         if index != str(len(words) + 1) or not form or not re.fullmatch(r"_|[0-9]{1,6}", head):
             raise InputError(f"line {line}: expected word {len(words) + 1}, its form and its head.")
-        if int(index) <= joined_until:
-            space_after = int(index) == joined_until and space_after_joined
-        place = draft.source.add(form, space_after=space_after)
-        governor = None if head == "_" else int(head) - 1
+        if len(places) == len(words):
+            places += _add_token(draft.source, form, [form], items)
+        place, governor = places[len(words)], None if head == "_" else int(head) - 1
         tag = _penn_tag(upos, features) if tag == "_" else tag
-        words.append(_Word(line, place, lemma.strip("_"), upos, tag, governor, relation))
+        empty = len(marks) - len(words)
+        words.append(_Word(line, place, lemma.strip("_"), upos, tag, governor, relation, empty))
         marks.append((line, len(words) - 1, items))
         if relation.startswith("expl") and form.lower() == "it":
             draft.gold.expletives.add(place[0])
+    if not words:
+        raise InputError(f"line {rows[0][0]}: this sentence has no words.")
     _check_tree(words)
     for line, position, items in marks:
         _add_mentions(draft, words, line, max(position, 0), items, id_field)
     for name, starts in draft.opened.items():
         if starts:
             raise InputError(f"line {starts[0][1]}: a mention of {name} opens and never closes.")
-    if words:
-        draft.sentences.append(words)
+    draft.sentences.append(words)
+
+
+def _add_token(
+    source: SourceBuilder, form: str, words: list[str], items: dict[str, str]
+) -> list[Place]:
+    """Spell a token, and share its letters among its words: "gonna" is "gon" and "na"."""
+    if items.get("NewPar") == "Yes":
+        source.new_paragraph()
+    source.widen_gap(_spaces(items.get("SpacesBefore", "")))
+    gap = _spaces(items.get("SpacesAfter", "" if items.get("SpaceAfter") == "No" else " "))
+    if form == "_" or len(form) < len(words):
+        form = "".join(word or "_" for word in words)
+    start, end = source.add(form, gap=gap)
+    cuts = [0]
+    for done, word in enumerate(words[:-1], 1):
+        spelled = form[cuts[-1] :].lower().startswith(word.lower())
+        cut = cuts[-1] + len(word) if spelled else len(form) - sum(map(len, words[done:]))
+        cuts.append(min(max(cut, cuts[-1] + 1), len(form) - len(words) + done))
+    return list(pairwise([*(start + cut for cut in cuts), end]))
+
+
+def _spaces(escaped: str) -> str:
+    def plain(match: re.Match[str]) -> str:
+        return _SPACES.get(match[1]) or chr(int(match[1][1:], 16))
+
+    return re.sub(r"\\([strnp\\]|u[0-9A-Fa-f]{4})", plain, escaped)
 
 
 def _penn_tag(upos: str, features: str) -> str:
@@ -183,10 +219,10 @@ def _gold_mention(words: list[_Word], inside: range) -> GoldMention:
     return GoldMention(start, end, (words[min(core)].place[0], words[max(core)].place[1]), nominal)
 
 
-def _finish(draft: _Draft) -> Iterator[Annotated]:
-    if not draft.sentences:
-        return
+def _finish(draft: _Draft, lines: list[str], first: int) -> Annotated:
     source, document = draft.source.source(), None
+    starts = enumerate(sentence[0].place[0] for sentence in draft.sentences)
+    turns = turns_of(source, ((start, draft.speakers.get(i, "")) for i, start in starts))
     words = [word for sentence in draft.sentences for word in sentence]
     if all(word.head is not None for word in words):
         text = Text(source)
@@ -205,10 +241,11 @@ def _finish(draft: _Draft) -> Iterator[Annotated]:
                 universal=universal,
             )
         ]
-        turns = [
-            (text.clean_offset(sentence[0].place[0]), draft.speakers.get(number, ""))
-            for number, sentence in enumerate(draft.sentences)
-            if draft.speakers.get(number, "") != draft.speakers.get(number - 1, "")
-        ]
         document = Document(text, sentences, speakers=turns)
-    yield Annotated(draft.id, source, document, draft.gold, draft.genre)
+    layout: list[Word] = []
+    for number, sentence in enumerate(draft.sentences):
+        before = len(layout)
+        for w in sentence:
+            head = w.head if w.head is None or w.head < 0 else before + w.head
+            layout.append(Word(w.place, number, head, w.line - first, w.empty_nodes))
+    return Annotated(draft.id, source, document, draft.gold, draft.genre, lines, layout, turns)

@@ -109,7 +109,7 @@ def read_parts(path: Path, options: ReadOptions, name: str | None = None) -> Ite
                     yield _row(record, name, key, kind, opened.encoding)
             elif kind in ANNOTATED:
                 for one in ANNOTATED[kind](_sound_lines(opened), name):
-                    error = _TOO_LONG * (len(one.source) > MAX_CHARACTERS)
+                    last, error = one.id, _TOO_LONG * (len(one.source) > MAX_CHARACTERS)
                     yield Row(name, one.id, one.source, {}, error, kind, opened.encoding, one)
             else:
                 text = opened.stream.read(MAX_CHARACTERS + 1)
@@ -117,7 +117,7 @@ def read_parts(path: Path, options: ReadOptions, name: str | None = None) -> Ite
                 error = error or opened.encoding.flaw(text, whole_file=True)
                 yield Row(name, name, text, {}, error, kind, opened.encoding)
     except InputError as error:
-        lost = f" No row after that of {last} was read." if last else ""
+        lost = f" Nothing after {'the row of ' * (kind in TABLES)}{last} was read." if last else ""
         yield Row(name, name, error=str(error).removeprefix(f"{path}: ") + lost)
 
 

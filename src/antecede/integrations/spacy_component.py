@@ -9,17 +9,46 @@ from spacy.tokens import Doc, Span, Token
 from antecede.core.document import Document
 from antecede.core.errors import UsageError
 from antecede.core.text import Text
+from antecede.formats.annotated import Place
 from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, load
 from antecede.resolvers.constraints import Filter
 from antecede.syntax.spacy_parser import read_doc
 
-_REFERENTS, _CHAIN = "antecede.referents", "antecede_chain_"
+_CHAIN, _REFERENT = "antecede_chain_", "antecede_referent"
+_RELEASED_REFERENTS = "antecede.referents"  # in a Doc that the first release saved
+
+
+def _notes(doc: Doc) -> dict[Any, Any]:
+    return doc.user_data  # Its keys are not only strings, whatever spaCy's types say.
+
+
+def _note(doc: Doc, name: str, start: int, end: int | None, text: str, target: Place) -> None:
+    """Note a stretch of the text on a token, or with an `end`, on a span.
+
+    spaCy moves the keys of extensions in `as_doc` and `from_docs`, but not their values, so the
+    value is a distance. It also keeps keys that it has cut off, so both texts are checked.
+    """
+    words = doc.char_span(*target, alignment_mode="expand")
+    if words is not None:
+        _notes(doc)["._.", name, start, end] = (text, words.start_char - start, words.text)
+
+
+def _noted(doc: Doc, name: str, start: int, end: int | None, text: str) -> Span | None:
+    own, distance, words = _notes(doc).get(("._.", name, start, end)) or (None, 0, "")
+    if own != text or start + distance < 0:
+        return None
+    span = doc.char_span(start + distance, start + distance + len(words))
+    return span if span is not None and span.text == words else None
 
 
 def _referent(token: Token) -> Span | None:
     """For a split antecedent, the span runs from the first referent to the last."""
-    place = token.doc.user_data.get(_REFERENTS, {}).get(str(token.idx))
-    return token.doc.char_span(place[0], place[1], alignment_mode="expand") if place else None
+    doc = token.doc
+    # Only the whole Doc, where these offsets hold, still has its links.
+    if _RELEASED_REFERENTS in doc.user_data and doc._.pronoun_links:
+        place = doc.user_data[_RELEASED_REFERENTS].get(str(token.idx))
+        return doc.char_span(place[0], place[1], alignment_mode="expand") if place else None
+    return _noted(doc, _REFERENT, token.idx, None, token.text)
 
 
 def _register_extensions() -> None:
@@ -57,11 +86,14 @@ class Component:
         result = _pipeline(*self._settings).resolve(document)
         doc._.pronoun_links = [link.to_dict() for link in result.links]
         doc._.resolved_text = result.rewrite(min_probability=self._min_probability)
-        doc.user_data[_REFERENTS] = {
-            str(link.pronoun.start): (link.referents[0].start, max(r.end for r in link.referents))
-            for link in result.links
-            if link.referents
-        }
+        doc.user_data.pop(_RELEASED_REFERENTS, None)
+        for key in [key for key in _notes(doc) if isinstance(key, tuple) and _REFERENT in key]:
+            del _notes(doc)[key]
+        tokens = {token.idx: token.text for token in doc}
+        for link in result.links:
+            if link.referents and (start := link.pronoun.start) in tokens:
+                place = (link.referents[0].start, max(r.end for r in link.referents))
+                _note(doc, _REFERENT, start, None, tokens[start], place)
         for key in [key for key in doc.spans if key.startswith(_CHAIN)]:
             del doc.spans[key]
         for number, chain in enumerate(result.chains, 1):
