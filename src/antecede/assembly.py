@@ -1,7 +1,7 @@
 """Gather a resolver's answers into the result that callers get."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from antecede.core.mention import Entity, Kind, Mention
@@ -9,6 +9,7 @@ from antecede.core.question import Answer
 from antecede.core.resolution import EntitySummary, Link, Resolution, Status, span_dict
 from antecede.core.text import Span, Text
 from antecede.english.entities import referents_of
+from antecede.english.language import foreign_places
 from antecede.formats.html import notebook_view
 from antecede.rewriting.rewriter import Replacement, Rewriter
 from antecede.rewriting.slots import Slot, slot_of
@@ -35,6 +36,8 @@ def assemble(
     *,
     explain: bool,
 ) -> Resolution:
+    foreign = foreign_places(text)
+    answers = (_left_alone(a) if foreign(a.pronoun.start) else a for a in answers)
     pending = [_pending(text, answer, explain) for answer in answers]
     chains: dict[Entity, int] = {}
     links, replacements = [], []
@@ -47,7 +50,7 @@ def assemble(
             chains.setdefault(entity, len(chains))
         if labels:
             replacements.append(Replacement(slot, labels, probability, chains[entity]))
-    spans = {entity: _chain(text, entity) for entity in chains}
+    spans = {entity: _chain(text, entity, foreign) for entity in chains}
     entities = sorted(spans, key=lambda entity: spans[entity][0].start)
     return Resolution(
         text.source,
@@ -59,6 +62,11 @@ def assemble(
         Rewriter(text, replacements),
         notebook_view,
     )
+
+
+def _left_alone(answer: Answer) -> Answer:
+    place = (answer.pronoun.start, answer.pronoun.end)
+    return Answer(answer.pronoun, Entity(answer.entity.traits, pronouns=[place]))
 
 
 def _pending(text: Text, answer: Answer, explain: bool) -> _Pending:
@@ -90,9 +98,10 @@ def _evidence(text: Text, answer: Answer) -> dict[str, Any]:
     return {"candidates": candidates, "notes": dict(answer.notes)}
 
 
-def _chain(text: Text, entity: Entity) -> tuple[Span, ...]:
+def _chain(text: Text, entity: Entity, foreign: Callable[[int], bool]) -> tuple[Span, ...]:
     labels = [(label.start, label.end) for label in (*entity.names, *entity.descriptions)]
-    return tuple(text.span(*place) for place in sorted({*labels, *entity.others, *entity.pronouns}))
+    pronouns = [place for place in entity.pronouns if not foreign(place[0])]
+    return tuple(text.span(*place) for place in sorted({*labels, *entity.others, *pronouns}))
 
 
 def _summary(text: Text, entity: Entity) -> EntitySummary:

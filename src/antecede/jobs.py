@@ -7,6 +7,7 @@ from typing import Any
 from antecede.core.document import Document
 from antecede.core.errors import InputError
 from antecede.core.resolution import SCHEMA, Choice, Resolution
+from antecede.formats.markup.reading import markup_of
 from antecede.formats.rows import Row
 from antecede.pipeline import Pipeline
 
@@ -24,17 +25,17 @@ def document_of(pipeline: Pipeline, row: Row) -> Document:
     """A row with its own syntax or else ours, and with any speakers that its file names."""
     if not isinstance(content := content_of(row), str):
         return content
-    document = pipeline.parse(content, markdown=row.format == "markdown")
+    document = pipeline.parse(content, markup=markup_of(row.format))
     return replace(document, speakers=row.annotated.speakers) if row.annotated else document
 
 
 def resolve_row(
     pipeline: Pipeline, row: Row, explain: bool, progress: Callable[[float], None] | None = None
 ) -> Resolution:
-    content, markdown = content_of(row), row.format == "markdown"
+    content, markup = content_of(row), markup_of(row.format)
     if row.annotated and row.annotated.speakers:
         content = document_of(pipeline, row)
-    return pipeline.resolve(content, explain=explain, markdown=markdown, progress=progress)
+    return pipeline.resolve(content, explain=explain, markup=markup, progress=progress)
 
 
 def choose_row(pipeline: Pipeline, row: Row, explain: bool) -> Choice:

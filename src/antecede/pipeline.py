@@ -16,7 +16,7 @@ from antecede.core.text import Span, Text, is_missing
 from antecede.english.mentions import passages_from, read_passages
 from antecede.english.nonreferring import attributes_of
 from antecede.english.options import Place, pose
-from antecede.formats.markdown import hidden_parts
+from antecede.formats.markup.reading import Markup, chosen_markup, read_text
 from antecede.resolvers.base import Reading, Resolver
 from antecede.resolvers.constraints import Filter, mark_under
 from antecede.resolvers.rules.baselines import CombinedResolver, RandomResolver
@@ -92,18 +92,19 @@ class Pipeline:
         *,
         explain: bool = False,
         markdown: bool = False,
+        markup: Markup | None = None,
         progress: Callable[[float], None] | None = None,
     ) -> Resolution:
         """Say what each third-person pronoun of a text refers to.
 
-        With `markdown`, code and link targets are left out. `progress` is called now and then
-        with the share of the text that has been read.
+        With `markup`, only the prose is read; `markdown=True` is `markup="markdown"`. `progress`
+        is called now and then with the share of the text that has been read.
 
         >>> link = load("lrc").resolve("Mara sold the kiln because it had cracked.").links[0]
         >>> link.pronoun.text, link.referents[0].text
         ('it', 'the kiln')
         """
-        content, passages = self._read(text, markdown)
+        content, passages = self._read(text, chosen_markup(markup, markdown))
         marks: list[tuple[Span, str]] = []
 
         def watched() -> Iterator[Passage]:
@@ -120,16 +121,31 @@ class Pipeline:
 
     @overload
     def resolve_many(
-        self, texts: Iterable[str], *, explain: bool = ..., markdown: bool = ...
+        self,
+        texts: Iterable[str],
+        *,
+        explain: bool = ...,
+        markdown: bool = ...,
+        markup: Markup | None = ...,
     ) -> Iterator[Resolution]: ...
 
     @overload
     def resolve_many(
-        self, texts: Iterable[str | float | None], *, explain: bool = ..., markdown: bool = ...
+        self,
+        texts: Iterable[str | float | None],
+        *,
+        explain: bool = ...,
+        markdown: bool = ...,
+        markup: Markup | None = ...,
     ) -> Iterator[Resolution | None]: ...
 
     def resolve_many(
-        self, texts: Iterable[Any], *, explain: bool = False, markdown: bool = False
+        self,
+        texts: Iterable[Any],
+        *,
+        explain: bool = False,
+        markdown: bool = False,
+        markup: Markup | None = None,
     ) -> Iterator[Resolution | None]:
         """Resolve texts lazily and in order. A missing cell, such as None or NaN, gives None.
 
@@ -143,7 +159,7 @@ class Pipeline:
             if is_missing(text):
                 return None
             try:
-                return self.resolve(text, explain=explain, markdown=markdown)
+                return self.resolve(text, explain=explain, markdown=markdown, markup=markup)
             except InputError as error:
                 raise InputError(f"texts[{position}]: {error}") from None
 
@@ -180,13 +196,15 @@ class Pipeline:
             {"scores": scores, "notes": dict(verdict.notes)} if explain else None,
         )
 
-    def noun_phrases(self, text: str | Document, *, markdown: bool = False) -> list[NounPhrase]:
+    def noun_phrases(
+        self, text: str | Document, *, markdown: bool = False, markup: Markup | None = None
+    ) -> list[NounPhrase]:
         """List a text's noun phrases, other than pronouns, as the filter sees them.
 
         >>> [(p.span.text, p.mark) for p in load("lrc").noun_phrases("Carol is a pilot.")]
         [('Carol', None), ('a pilot', 'indefinite, predicate')]
         """
-        content, passages = self._read(text, markdown)
+        content, passages = self._read(text, chosen_markup(markup, markdown))
         return [
             NounPhrase(
                 content.span(mention.start, mention.end),
@@ -197,13 +215,13 @@ class Pipeline:
             if mention.kind in (Kind.NAME, Kind.DESCRIPTION, Kind.GROUP)
         ]
 
-    def parse(self, text: str, *, markdown: bool = False) -> Document:
+    def parse(self, text: str, *, markdown: bool = False, markup: Markup | None = None) -> Document:
         """Parse a text once, to pass in its place to the other methods of any pipeline.
 
         >>> load("hobbs").resolve(load("lrc").parse("Ana said she won.")).rewrite()
         'Ana said Ana won.'
         """
-        content = Text(text, hidden_parts(text) if markdown else ())
+        content = read_text(text, chosen_markup(markup, markdown))
         return Document(content, list(self._parser.parse(content)))
 
     def prepare(self) -> None:
@@ -211,10 +229,10 @@ class Pipeline:
         self._parser.prepare()
         self._resolver.prepare()
 
-    def _read(self, text: str | Document, markdown: bool) -> tuple[Text, Iterator[Passage]]:
+    def _read(self, text: str | Document, markup: Markup | None) -> tuple[Text, Iterator[Passage]]:
         if isinstance(text, Document):
             return text.text, read_passages(text.text, text.sentences, text.mention_heads)
-        content = Text(text, hidden_parts(text) if markdown else ())
+        content = read_text(text, markup)
         return content, passages_from(self._parser)(content)
 
 

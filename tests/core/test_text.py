@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from antecede import InputError
 from antecede.core.text import CODE, MAX_CHARACTERS, Substitution, Text
-from antecede.formats.markdown import hidden_parts
+from antecede.formats.markup.reading import read_text
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_markdown_hides_what_is_not_prose():
         "---\ntitle: it\n---\n\n# Ana\n- See [her page](http://a.example/it 'his') or `it`.\n"
         "- And [this][it].\n\n```\nit = 1\n```\n\n    it = 2\n\n[it]: http://a.example/she\n"
     )
-    assert Text(source, hidden_parts(source)).clean == "Ana\nSee her page or X.\nAnd this."
+    assert read_text(source, "markdown").clean == "Ana\nSee her page or Unix.\nAnd this."
 
 
 def marked_up():
@@ -66,8 +66,8 @@ def marked_up():
 
 def test_spaces_around_markup_become_one():
     text = marked_up()
-    assert text.clean == "Zoë's old X & c|d e"
-    assert list(text.line_ends) == [9, 17]
+    assert text.clean == "Zoë's old Unix & c|d e"
+    assert list(text.line_ends) == [9, 20]
 
 
 def test_wording_has_the_sources_spelling_and_no_markup():
@@ -78,6 +78,6 @@ def test_wording_has_the_sources_spelling_and_no_markup():
 
 def test_a_stretch_with_markup_or_code_is_not_plain():
     text = marked_up()
-    plain = [text.is_plain(*place) for place in [(0, 5), (0, 9), (6, 9), (10, 11), (12, 17)]]
+    plain = [text.is_plain(*place) for place in [(0, 5), (0, 9), (6, 9), (10, 14), (15, 20)]]
     assert plain == [True, False, True, False, True]
     assert not Text("**he**'s here").is_plain(0, 4)

@@ -28,7 +28,20 @@ Output = Annotated[
     Path | None, Option("--output", "-o", help="Write here instead of to standard output.")
 ]
 InputFormat = Annotated[
-    Literal["text", "markdown", "jsonl", "csv", "parquet", "conllu", "conll2012", "ptb"] | None,
+    Literal[
+        "text",
+        "markdown",
+        "html",
+        "srt",
+        "vtt",
+        "jsonl",
+        "csv",
+        "parquet",
+        "conllu",
+        "conll2012",
+        "ptb",
+    ]
+    | None,
     Option(help="By default a file's ending gives its format."),
 ]
 Encoding = Annotated[

@@ -33,10 +33,10 @@ _LINE_END = re.compile(r"\r\n|[\r\n\x85\u2028]")
 _LONGEST_WRAPPED_LINE = 200
 _LONE_SPACE = re.compile(rf" (?![{_GAP}])")
 _WHITE_SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
-_BLANKS = ("", " ", "\r", "\n")  # from the weakest break to the strongest
+BLANKS = ("", " ", "\r", "\n")  # from the weakest break to the strongest
 
-#: What models read for a piece of code or an address: one word, which they take for a name.
-CODE = "X"
+#: How the word starts that models read for code or an address. They take it for a thing's name.
+CODE = "Unix"
 
 
 class Substitution(NamedTuple):
@@ -73,13 +73,7 @@ class Text:
     def __init__(
         self, source: str, hidden: Iterable[Substitution] = (), escape: Callable[[str], str] = str
     ) -> None:
-        if not isinstance(source, str):
-            raise InputError(f"The text is {type(source).__name__}, not str. Pass a string.")
-        if len(source) > MAX_CHARACTERS:
-            raise InputError(
-                f"The text has {len(source):,} characters, and the limit is "
-                f"{MAX_CHARACTERS:,}. Split it into several documents."
-            )
+        check_source(source)
         self.source, self._escape = source, escape
         self._hidden: list[Substitution] = []
         # For each substitution that changes the length: where it lies in either text.
@@ -136,7 +130,7 @@ class Text:
         for part in self._hidden_in(span):
             prose += self.source[done : part.start]
             done = part.end
-            if part.copy:
+            if part.copy and part.new not in BLANKS:
                 pieces += [self._escape(_WHITE_SPACE.sub(" ", prose)), part.copy]
                 prose = ""
             else:
@@ -161,6 +155,16 @@ class Text:
     def _hidden_in(self, span: Span) -> list[Substitution]:
         first, stop = (bisect_left(self._hidden, (at,)) for at in (span.start, span.end))
         return self._hidden[first:stop]
+
+
+def check_source(source: object) -> None:
+    if not isinstance(source, str):
+        raise InputError(f"The text is {type(source).__name__}, not str. Pass a string.")
+    if len(source) > MAX_CHARACTERS:
+        raise InputError(
+            f"The text has {len(source):,} characters, and the limit is "
+            f"{MAX_CHARACTERS:,}. Split it into several documents."
+        )
 
 
 def is_missing(cell: object) -> bool:
@@ -196,6 +200,8 @@ def _substitutions(source: str, hidden: Iterable[Substitution]) -> Iterator[Subs
         if part:
             if done < stop and source[stop - 1] == " ":
                 yield Substitution(stop - 1, stop, " ", "layout")
+            if part.new == "\r" and part.start - line_start > _LONGEST_WRAPPED_LINE:
+                part = part._replace(new="\n")
             yield part._replace(new=_plain(part.new)) if part.kind == "character" else part
             done = part.end
             if part.new in ("\r", "\n") or _LINE_END.search(source, part.start, done):
@@ -214,14 +220,14 @@ def _single_spaced(parts: Iterable[Substitution], length: int) -> Iterator[Subst
     """Of blanks that touch, only the strongest is kept, and none for markup at either end."""
     run: list[Substitution] = []
     for part in chain(parts, [None]):
-        if run and not (part and part.start == run[-1].end and part.new in _BLANKS):
+        if run and not (part and part.start == run[-1].end and part.new in BLANKS):
             outer = run[0].start == 0 or run[-1].end == length
-            kept = max(run, key=lambda blank: _BLANKS.index(blank.new))
+            kept = max(run, key=lambda blank: BLANKS.index(blank.new))
             drop = outer and any(blank.kind == "markup" for blank in run)
             for blank in run:
                 yield blank if blank is kept and not drop else blank._replace(new="")
             run = []
-        if part and part.new in _BLANKS:
+        if part and part.new in BLANKS:
             run.append(part)
         elif part:
             yield part

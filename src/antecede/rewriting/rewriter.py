@@ -8,7 +8,7 @@ from antecede.core.document import Token
 from antecede.core.mention import Label
 from antecede.core.pronouns import SPEAKERS, is_third_person, words
 from antecede.core.resolution import Edit, Unit
-from antecede.core.text import Text
+from antecede.core.text import CODE, Text
 from antecede.english.agreement import ANYONE
 from antecede.rewriting.slots import Slot
 
@@ -55,8 +55,10 @@ class Rewriter:
             if slot.fixed or (first_in and unit in done):
                 continue
             if wording := self._wording(replacement, min_probability, 0):
-                done.add(unit)
-                changes |= self._changes(replacement, wording)
+                own = self._changes(replacement, wording)
+                if all(self._text.is_plain(start, end) for start, (end, _) in own.items()):
+                    done.add(unit)
+                    changes |= own
         edits: list[Edit] = []
         for start, (end, new) in sorted(changes.items()):
             span = self._text.span(start, end)
@@ -67,7 +69,9 @@ class Rewriter:
     def _changes(self, replacement: Replacement, wording: str) -> dict[int, tuple[int, str]]:
         slot, referents = replacement.slot, replacement.referents
         singular = len(referents) == 1 and not referents[0].plural
-        if slot.shouted:
+        if self._is_code(referents[0].tokens[0]):
+            pass
+        elif slot.shouted and not re.search("[&`]", wording):  # &EACUTE; is no entity.
             wording = wording.upper()
         elif slot.opens_sentence and not wording[1:2].isupper():  # "iPhones" stays as it is.
             wording = wording[0].upper() + wording[1:]
@@ -76,6 +80,9 @@ class Rewriter:
             if new := verb.singular if singular else verb.otherwise:
                 changes[verb.start] = (verb.end, new)
         return changes
+
+    def _is_code(self, token: Token) -> bool:
+        return token.text.startswith(CODE) and not self._text.is_plain(token.start, token.start + 1)
 
     def _wording(self, replacement: Replacement, min_probability: float, depth: int) -> str:
         """The words for a pronoun, or "" if it has to stay."""
@@ -115,7 +122,7 @@ class Rewriter:
                 word = word or "the"
             elif opens and token.lower in _MADE_DEFINITE and _determines(tokens, i):
                 word = _MADE_DEFINITE[token.lower]
-            elif i == 0:
+            elif i == 0 and not self._is_code(token):
                 word = _mid_sentence(token, word)
                 if token.tag == "CD" and token.text.isalpha() and _determines(tokens, i):
                     word = f"the {word}"

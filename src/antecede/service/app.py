@@ -143,7 +143,7 @@ def create_app(settings: Settings) -> FastAPI:
     async def resolving(
         body: ResolveRow, options: Rewriting, resolver: str | None, explain: bool, *, view: bool
     ) -> Response:
-        row = body.row()
+        row = body.row(options.markup)
 
         def work(pipeline: Pipeline, progress: Callable[[float], None]) -> dict[str, Any]:
             result = resolve_row(pipeline, row, explain, progress)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from antecede.core.resolution import Unit
 from antecede.english.options import MAX_CANDIDATES
+from antecede.formats.markup.reading import Markup
 from antecede.formats.rows import Row
 from antecede.pipeline import RESOLVERS
 
@@ -26,8 +27,8 @@ class ResolveRow(BaseModel):
     id: Any = None
     resolver: Name | None = None
 
-    def row(self) -> Row:
-        return Row("request", self.id, self.text, self.model_extra or {})
+    def row(self, markup: Markup | None = None) -> Row:
+        return Row("request", self.id, self.text, self.model_extra or {}, format=markup or "text")
 
 
 class ChooseRow(ResolveRow):
@@ -58,6 +59,7 @@ ERRORS: dict[int | str, dict[str, Any]] = {
 class _Rewriting:
     min_probability: Annotated[float, Query(ge=0, le=1)] = 0.5
     first_in: Unit | None = None
+    markup: Markup | None = None
 
 
 Rewriting = Annotated[_Rewriting, Depends()]
