@@ -88,6 +88,7 @@ def test_only_prose_changes(load, markup, marked):
         "If a < b and c > d, or a <b and c> d, it holds.",
         "Ana saw <mask> and ran cp <source> <target>, then <ana@a.example>.",
         "`Go,' said Ana. `No,' said Tom. ``Why,'' she asked--``why?''",
+        "Ana said ``it was good to meet her`` and left.",
         "It`s Ana`s, and 5 ` 6 ` 7.",
     ],
 )

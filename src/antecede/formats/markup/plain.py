@@ -7,8 +7,9 @@ from antecede.formats.markup.prose import Prose
 
 _MARKUP = re.compile(
     r"(?P<fence>^```[^`\n]*\n(?:(?!```)[^\n]*\n)*+```)"
-    # Not the quotation marks of `Go,' or ``Go,'' nor the apostrophe of it`s.
-    r"|(?<![\w`])(?P<ticks>``?)(?P<code>(?!\s)(?:(?![,.!?]'+\s)[^`\r\n]){1,200}(?<![\s(\[—-]))"
+    # Not the quotation marks of `Go,' or ``Go on`` nor the apostrophe of it`s.
+    r"|(?<![\w`])(?P<ticks>``(?=[^\s`]{1,200}``)|`)"
+    r"(?P<code>(?!\s)(?:(?![,.!?]'+\s)[^`\r\n]){1,200}(?<![\s(\[—-]))"
     r"(?P=ticks)(?!`)(?!(?!s\b)\w)"
     r"|<(?P<closes>/?)(?P<name>[A-Za-z][\w:-]*)"
     r"(?P<attributes>(?:\s+[\w:-]+(?:=(?:\"[^\"<]*\"|'[^'<]*'|[^\s\"'<>]+))?)*+)\s*(?P<empty>/?)>"
