@@ -17,6 +17,7 @@ from antecede.batch.executors import Pool
 from antecede.batch.folders import find_sources
 from antecede.core import atomic
 from antecede.formats.rows import ReadOptions
+from antecede.mining.run import mine_corpus
 
 T, OTHER = "Ana left. She waved.", "Eva left. She waved."
 
@@ -62,6 +63,18 @@ def test_another_corpus_is_neither_skipped_nor_let_overwrite(batch):
     assert result() == ["Ana"]
     os.remove("out/a.txt.jsonl")
     assert (batch("c2"), result()) == (0, ["Eva"])
+
+
+def test_mining_does_not_take_another_corpus_for_counted(tmp_path):
+    def mine(corpus):
+        with ThreadPoolExecutor(1) as executor:
+            output, options = tmp_path / "out", ReadOptions()
+            sources = find_sources([tmp_path / corpus], output, options)
+            return mine_corpus(sources, output, options, Pool(executor, 1), phrases_only=True)
+
+    assert (mine("c1"), mine("c1")) == (0, 0)
+    with pytest.raises(UsageError, match="same size and time"):
+        mine("c2")
 
 
 def test_a_file_put_among_the_results_is_not_overwritten(batch, tmp_path):

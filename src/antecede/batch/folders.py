@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from antecede.core.atomic import PARTIALS, write_whole
 from antecede.core.errors import InputError, UsageError
 from antecede.formats.files import ending_of
 from antecede.formats.rows import FORMATS, ReadOptions, json_line
+from antecede.runtime.checksums import checksum
 
 logger = logging.getLogger("antecede")
 ERRORS, STATE = "errors.jsonl", ".antecede"
@@ -71,6 +72,21 @@ def refuse_namesakes(sources: Iterable[Source], name: Callable[[Source], str]) -
     for source in sources:
         if (other := names.setdefault(name(source), source)) is not source:
             raise UsageError(f"{other.path} and {source.path} would have one output. Rename one.")
+
+
+def refuse_lookalikes(sources: Iterable[Source], state: Path) -> None:
+    """Work that is kept under `Source.key` must not pass for that of another corpus's file."""
+    record = state / "contents.json"
+    known = read_manifest(record).get("checksums", {})
+    for source in sources:
+        with suppress(OSError):  # Reading it gives the error row.
+            content = checksum(source.path) if source.path.is_file() else ""
+            if known.setdefault(source.key(), content) != content:
+                raise UsageError(
+                    f"{state.parent} has work on another {source.name} of the same size and "
+                    "time. Choose another output."
+                )
+    write_whole(record, json_line({"version": 1, "checksums": known}), state)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from antecede.batch.executors import Pool
-from antecede.batch.folders import ERRORS, STATE, Source, claimed
+from antecede.batch.folders import ERRORS, STATE, Source, claimed, refuse_lookalikes
 from antecede.batch.shards import run_shards
 from antecede.core.atomic import written_whole
 from antecede.core.errors import InputError, UsageError
@@ -131,6 +131,7 @@ def mine_corpus(
     """Write the folder's tables. Gives the number of documents that could not be read."""
     manifest = {"version": FORMAT, "parser": parser, **asdict(options)}
     with claimed(output, "mine", manifest, (ERRORS, COUNTS_FILE, TABLES_FILE)) as state:
+        refuse_lookalikes(sources, state)
         if recount:
             (output / COUNTS_FILE).unlink(missing_ok=True)
             for job in ("phrases", "syntax"):
