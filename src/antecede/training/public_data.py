@@ -1,5 +1,6 @@
 """What the shipped models may learn from, out of the folder of public data."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from antecede.evaluation.choice_sets import (
@@ -18,9 +19,12 @@ _DPR_HELD_OUT = 200
 _DPR_ROWS_IN_WSC273 = {28, 29, 98, 99, 384, 385}
 
 
-def training_documents(data: Path) -> list[Annotated]:
-    documents = read_annotated([data / "gum" / "train", data / "litbank" / "train"])
+def commercial(documents: Iterable[Annotated]) -> list[Annotated]:
     return [document for document in documents if document.genre not in _NON_COMMERCIAL_GENRES]
+
+
+def training_documents(data: Path) -> list[Annotated]:
+    return commercial(read_annotated([data / "gum" / "train", data / "litbank" / "train"]))
 
 
 def development_documents(data: Path) -> list[Annotated]:

@@ -1,0 +1,1 @@
+"""Train the reader: from labels, or from a larger reader."""
