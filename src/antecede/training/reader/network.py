@@ -47,6 +47,9 @@ class Product(nn.Linear):
         return self.weight + self.up @ self.down if self.rank else self.weight
 
     def forward(self, input: Tensor, gates: Tensor | None = None) -> Tensor:
+        if self.rank and not input.is_cuda:  # Fewer sums, where a GPU wants fewer kernels.
+            x = input if gates is None else input * gates
+            return functional.linear(x, self.weight, self.bias) + x @ self.down.T @ self.up.T
         matrix = self.matrix() if gates is None else self.matrix() * gates
         return functional.linear(input, matrix, self.bias)
 
