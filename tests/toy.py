@@ -1,8 +1,16 @@
-"""A tiny RoBERTa with random weights, saved as the hub publishes one."""
+"""A tiny RoBERTa with random weights, saved as the hub publishes one, and a reader on it."""
+
+from dataclasses import asdict
 
 import torch
 from tokenizers import ByteLevelBPETokenizer
 from transformers import RobertaConfig, RobertaForMaskedLM
+
+from antecede.resolvers.reader.decoder import PRIORS
+from antecede.runtime.folder import SHIPPED, ModelFolder
+from antecede.runtime.reader.layout import Size
+from antecede.runtime.reader.weights import WEIGHTS_FILE, save_weights
+from antecede.training.reader.network import Reader
 
 
 def toy_roberta(folder):
@@ -25,4 +33,16 @@ def toy_roberta(folder):
     model = RobertaForMaskedLM(config).eval()
     model.save_pretrained(folder)
     tokenizer.save(str(folder / "tokenizer.json"))
+    return model
+
+
+def toy_reader(folder, source):
+    """The folder of an untrained reader on the toy encoder."""
+    torch.manual_seed(0)
+    size = Size(source, 3, 64, 4, 300, 1e-12, rank=8, window=128, left=16, right=4)
+    folder.mkdir()
+    save_weights(folder / WEIGHTS_FILE, Reader(size).trained())
+    settings = ModelFolder.open(SHIPPED / "standard").settings
+    model = ModelFolder(folder, settings | {"reader": asdict(size), "decoder": PRIORS})
+    model.save()
     return model

@@ -1,115 +1,140 @@
-"""Gather a resolver's answers into the result that callers get."""
+"""Gather a resolver's findings into the result that callers get."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
-from antecede.core.mention import Entity, Kind, Mention
-from antecede.core.question import Answer
-from antecede.core.resolution import EntitySummary, Link, Resolution, Status, span_dict
+from antecede.core.findings import Finding, Findings, Place, Quotation
+from antecede.core.mention import Entity, Label
+from antecede.core.resolution import (
+    Cluster,
+    EntitySummary,
+    Link,
+    Quote,
+    Resolution,
+    span_dict,
+)
 from antecede.core.text import Span, Text
 from antecede.english.entities import referents_of
 from antecede.english.language import foreign_places
 from antecede.formats.html import notebook_view
-from antecede.rewriting.rewriter import Replacement, Rewriter
-from antecede.rewriting.slots import Slot, slot_of
+from antecede.rewriting.rewriter import Rewriter
 
 _CANDIDATES_SHOWN = 12
-
-
-class _Pending(NamedTuple):
-    """An answer without its trees. Its referent has to wait: a name may come later."""
-
-    slot: Slot
-    status: Status
-    antecedents: tuple[Span, ...]
-    entity: Entity
-    probability: float | None
-    evidence: dict[str, Any] | None
 
 
 def assemble(
     text: Text,
     resolver: str,
-    answers: Iterable[Answer],
+    findings: Findings,
     marks: Sequence[tuple[Span, str]],
     *,
+    min_probability: float,
     explain: bool,
 ) -> Resolution:
     foreign = foreign_places(text)
-    answers = (_left_alone(a) if foreign(a.pronoun.start) else a for a in answers)
-    pending = [_pending(text, answer, explain) for answer in answers]
-    chains: dict[Entity, int] = {}
-    links, replacements = [], []
-    for slot, status, antecedents, entity, probability, evidence in pending:
-        labels = referents_of(entity, slot.start) if status == "resolved" else ()
-        referents = tuple(text.span(label.start, label.end) for label in labels)
-        pronoun = text.span(slot.start, slot.end)
-        links.append(Link(pronoun, status, antecedents, referents, probability, evidence))
-        if entity.size > 1 or entity.parts:
-            chains.setdefault(entity, len(chains))
-        if labels:
-            replacements.append(Replacement(slot, labels, probability, chains[entity]))
-    spans = {entity: _chain(text, entity, foreign) for entity in chains}
-    entities = sorted(spans, key=lambda entity: spans[entity][0].start)
+    findings = _english_only(findings, foreign)
+    places = {e: [p for p in _places(e) if not foreign(p[0])] for e in findings.entities}
+    entities = sorted(filter(places.get, places), key=lambda entity: places[entity][0])
+    chained = [e for e in entities if not all(foreign(start) for start, _ in e.pronouns)]
+    clustered = [entity for entity in entities if len(places[entity]) > 1]
+    numbers = {entity: number for number, entity in enumerate(clustered)}
     return Resolution(
         text.source,
         resolver,
-        tuple(links),
-        tuple(spans[entity] for entity in entities),
-        tuple(_summary(text, entity) for entity in entities),
+        tuple(_link(text, finding, numbers, explain) for finding in findings.pronouns),
+        tuple(tuple(text.span(*place) for place in places[entity]) for entity in chained),
+        tuple(_summary(text, entity) for entity in chained),
+        tuple(_cluster(text, entity, places[entity]) for entity in clustered),
+        tuple(_quote(text, quotation, numbers) for quotation in findings.quotations),
         marks,
-        Rewriter(text, replacements),
+        Rewriter(text, findings, min_probability),
         notebook_view,
     )
 
 
-def _left_alone(answer: Answer) -> Answer:
-    place = (answer.pronoun.start, answer.pronoun.end)
-    return Answer(answer.pronoun, Entity(answer.entity.traits, pronouns=[place]))
+def _english_only(findings: Findings, foreign: Callable[[int], bool]) -> Findings:
+    def left_alone(found: Sequence[Finding]) -> list[Finding]:
+        return [
+            Finding(f.slot, Entity(f.entity.traits), (), None, "unresolved")
+            if foreign(f.slot.start)
+            else f
+            for f in found
+        ]
 
-
-def _pending(text: Text, answer: Answer, explain: bool) -> _Pending:
-    antecedent = answer.antecedent
-    status: Status = "nonreferential" if answer.nonreferential else "unresolved"
-    mentions: tuple[Mention, ...] = ()
-    if antecedent is not None:
-        status = "resolved"
-        mentions = antecedent.members if antecedent.kind is Kind.PAIR else (antecedent,)
-    return _Pending(
-        slot_of(answer.pronoun),
-        status,
-        tuple(text.span(mention.start, mention.end) for mention in mentions),
-        answer.entity,
-        None if answer.probability is None else round(answer.probability, 4),
-        _evidence(text, answer) if explain else None,
+    return replace(
+        findings,
+        pronouns=left_alone(findings.pronouns),
+        descriptions=findings.descriptions and left_alone(findings.descriptions),
+        speakers=findings.speakers and left_alone(findings.speakers),
     )
 
 
-def _evidence(text: Text, answer: Answer) -> dict[str, Any]:
+def _rounded(probability: float | None) -> float | None:
+    return None if probability is None else round(probability + 0.0, 4)
+
+
+def _link(text: Text, finding: Finding, numbers: Mapping[Entity, int], explain: bool) -> Link:
+    return Link(
+        text.span(finding.slot.start, finding.slot.end),
+        finding.status,
+        tuple(text.span(*place) for place in finding.antecedents),
+        tuple(text.span(label.start, label.end) for label in finding.referents),
+        _rounded(finding.probability),
+        _evidence(text, finding) if explain else None,
+        numbers.get(finding.entity),
+    )
+
+
+def _evidence(text: Text, finding: Finding) -> dict[str, Any]:
     candidates = [
-        {
-            **span_dict(text.span(candidate.mention.start, candidate.mention.end)),
-            "score": None if candidate.score is None else round(candidate.score + 0.0, 4),
-            "ruled_out": candidate.ruled_out or None,
-        }
-        for candidate in answer.candidates[:_CANDIDATES_SHOWN]
+        {**span_dict(text.span(*place)), "score": _rounded(score), "ruled_out": reason or None}
+        for place, score, reason in finding.candidates[:_CANDIDATES_SHOWN]
     ]
-    return {"candidates": candidates, "notes": dict(answer.notes)}
+    return {"candidates": candidates, "notes": dict(finding.notes)}
 
 
-def _chain(text: Text, entity: Entity, foreign: Callable[[int], bool]) -> tuple[Span, ...]:
+def _places(entity: Entity) -> list[Place]:
     labels = [(label.start, label.end) for label in (*entity.names, *entity.descriptions)]
-    pronouns = [place for place in entity.pronouns if not foreign(place[0])]
-    return tuple(text.span(*place) for place in sorted({*labels, *entity.others, *pronouns}))
+    return sorted({*labels, *entity.others, *entity.pronouns})
+
+
+def _wordings(text: Text, entity: Entity) -> dict[str, Label]:
+    """Its names or else its descriptions, the commonest first, each with its first mention."""
+    labels = entity.names or entity.descriptions
+    shown = [text.shown(label.start, label.end) for label in labels]
+    firsts = dict(zip(reversed(shown), reversed(labels), strict=True))
+    return {wording: firsts[wording] for wording, _ in Counter(shown).most_common()}
 
 
 def _summary(text: Text, entity: Entity) -> EntitySummary:
-    if entity.parts:
+    names = list(_wordings(text, entity))
+    if entity.parts and not entity.names:
         labels = referents_of(entity, entity.pronouns[0][0])
         names = [" and ".join(text.shown(label.start, label.end) for label in labels)]
-    else:
-        known = entity.names or entity.descriptions
-        counts = Counter(text.shown(label.start, label.end) for label in known)
-        names = [name for name, _ in counts.most_common()]
     return EntitySummary(tuple(filter(None, names)), entity.size, len(entity.pronouns))
+
+
+def _cluster(text: Text, entity: Entity, places: Sequence[Place]) -> Cluster:
+    mentions = tuple(text.span(*entity.extents.get(place, place)) for place in places)
+    best = next(iter(_wordings(text, entity).values()), None)
+    most = max(range(len(entity.called)), key=entity.called.__getitem__)
+    family = entity.goes_by if entity.goes_by is not None else most if entity.pronouns else None
+    return Cluster(
+        best and text.span(best.start, best.end),
+        entity.kind,
+        mentions,
+        _summary(text, entity),
+        None if family is None else ("he", "she", "it", "they")[family],
+    )
+
+
+def _quote(text: Text, quotation: Quotation, numbers: Mapping[Entity, int]) -> Quote:
+    place, entity, speaker, probability = quotation
+    return Quote(
+        text.span(*place),
+        speaker and text.span(*speaker),
+        numbers.get(entity) if entity else None,
+        _rounded(probability),
+    )

@@ -1,13 +1,15 @@
-"""`load` and `Pipeline`, and the one table from names to resolvers."""
+"""`load` and `Pipeline`: a parser and a resolver behind the public methods."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args, overload
 
 from antecede.assembly import assemble
+from antecede.catalogue import READER, RESOLVERS, make_parser, make_resolver
+from antecede.core.cast import Cast
 from antecede.core.document import Document
 from antecede.core.errors import InputError, UsageError
 from antecede.core.mention import Kind, Passage, mentions_in
@@ -16,67 +18,24 @@ from antecede.core.text import Span, Text, is_missing
 from antecede.english.mentions import passages_from, read_passages
 from antecede.english.nonreferring import attributes_of
 from antecede.english.options import Place, pose
+from antecede.formats.cast import read_cast
 from antecede.formats.markup.reading import Markup, chosen_markup, read_text
-from antecede.resolvers.base import Reading, Resolver
+from antecede.resolvers.base import Request, Resolver
 from antecede.resolvers.constraints import Filter, mark_under
-from antecede.resolvers.rules.baselines import CombinedResolver, RandomResolver
-from antecede.resolvers.rules.centering import CenteringResolver, bfp, cot
-from antecede.resolvers.rules.hobbs import HOBBS
-from antecede.resolvers.rules.lrc import LRC
-from antecede.resolvers.rules.search import MOST_RECENT, SearchResolver
-from antecede.resolvers.rules.sieve import SieveResolver
-from antecede.runtime.folder import SHIPPED
+from antecede.runtime.onnx_graph import Device, check_device
 from antecede.syntax.parser import Parser
-from antecede.syntax.spacy_parser import SpacyParser
 
 DEFAULT_RESOLVER = "standard"
 DEFAULT_CHOOSER = "accurate"
 
 
-def _model(folder: Path, filter: Filter | None, threads: int) -> Resolver:
-    from antecede.resolvers.loading import open_model
-
-    return open_model(folder, filter or "off", threads)
-
-
-def _combined(filter: Filter | None, _: int) -> Resolver:
-    from antecede.resolvers.loading import open_baseline_ranker
-
-    ranker = open_baseline_ranker(SHIPPED / "baseline-ranker", filter or "off")
-    return CombinedResolver(ranker, filter or "off")
-
-
-#: Each takes the filter, if one was asked for, and the number of threads, or 0 for all.
-RESOLVERS: dict[str, Callable[[Filter | None, int], Resolver]] = {
-    **{n: partial(_model, SHIPPED / n) for n in ("standard", "accurate", "fast", "knowledge")},
-    "hobbs": lambda filter, _: SearchResolver(HOBBS, filter or "extended"),
-    "lrc": lambda filter, _: SearchResolver(LRC, filter or "extended"),
-    "most-recent": lambda filter, _: SearchResolver(MOST_RECENT, filter or "extended"),
-    "bfp": lambda filter, _: CenteringResolver(bfp, filter or "extended"),
-    "cot": lambda filter, _: CenteringResolver(cot, filter or "extended"),
-    "random": lambda filter, _: RandomResolver(filter or "off"),
-    "sieve": lambda filter, _: SieveResolver(filter or "off"),
-    "baseline-ranker": partial(_model, SHIPPED / "baseline-ranker"),
-    "combined": _combined,
-}
-
-
-def make_resolver(name: str, filter: Filter | None = None, threads: int = 0) -> Resolver:
-    if name in RESOLVERS:
-        return RESOLVERS[name](filter, threads)
-    if name and os.path.isdir(name):
-        return _model(Path(name), filter, threads)
-    raise UsageError(
-        f"There is no resolver {name!r}. Use one of {', '.join(RESOLVERS)}, "
-        "or a folder that `antecede train` wrote."
-    )
-
-
 class Pipeline:
     """A parser and a resolver. Get one from `load`, and keep it: models load on first use."""
 
-    def __init__(self, name: str, resolver: Resolver, parser: Parser, filter: Filter) -> None:
-        self.name = name
+    def __init__(
+        self, name: str, resolver: Resolver, parser: Parser, filter: Filter, cast: Cast = ()
+    ) -> None:
+        self.name, self._cast = name, cast
         self._resolver, self._parser, self._filter = resolver, parser, filter
         self._recipe: Callable[[], Pipeline] | None = None
 
@@ -84,7 +43,7 @@ class Pipeline:
         """Pickle as the call of `load` that gave this. The models load again on first use."""
         if self._recipe is None:
             raise UsageError("Only a pipeline from `load` can be pickled.")
-        return self._recipe, (), {"name": self.name}
+        return self._recipe, (), {"name": self.name, "_cast": self._cast}
 
     def resolve(
         self,
@@ -104,20 +63,29 @@ class Pipeline:
         >>> link.pronoun.text, link.referents[0].text
         ('it', 'the kiln')
         """
-        content, passages = self._read(text, chosen_markup(markup, markdown))
+        given = text if isinstance(text, Document) else None
+        kind = chosen_markup(markup, markdown)
+        content = text.text if isinstance(text, Document) else read_text(text, kind)
         marks: list[tuple[Span, str]] = []
 
-        def watched() -> Iterator[Passage]:
-            for passage in passages:
-                for mention in mentions_in([passage]):
-                    if mark := mark_under(self._filter, mention):
-                        marks.append((content.span(mention.start, mention.end), mark))
-                yield passage
-                if progress is not None:
-                    progress(passage[-1].sentence.tokens[-1].end / len(content.clean))
+        def watch(passage: Passage) -> None:
+            for mention in mentions_in([passage] * explain):
+                if mark := mark_under(self._filter, mention):
+                    marks.append((content.span(mention.start, mention.end), mark))
+            if progress is not None:
+                progress(passage[-1].sentence.tokens[-1].end / len(content.clean))
 
-        answers = self._resolver.resolve(Reading(content, watched()))
-        return assemble(content, self.name, answers, marks, explain=explain)
+        resolver = self._resolver
+        request = Request(content, cast=self._cast, explain=explain, watch=watch)
+        if given is not None:
+            heads, speakers = given.mention_heads, given.speakers
+            request = replace(
+                request, sentences=given.sentences, mention_heads=heads, speakers=speakers
+            )
+        elif self._parser is not resolver.parser:
+            request = replace(request, sentences=self._parser.parse(content))
+        findings, least = resolver.findings(request), resolver.min_probability
+        return assemble(content, self.name, findings, marks, min_probability=least, explain=explain)
 
     @overload
     def resolve_many(
@@ -242,11 +210,14 @@ def load(
     filter: Filter | None = None,
     parser: str | os.PathLike[str] | None = None,
     threads: int | None = None,
+    device: Device = "cpu",
+    cast: str | os.PathLike[str] | None = None,
 ) -> Pipeline:
     """Give the pipeline for a resolver's name, or for a folder that `antecede train` wrote.
 
-    `filter` sets which noun phrases a rule-based resolver excludes. `parser` is a spaCy
-    pipeline's name or folder. `threads` limits the encoder, which by default uses every core.
+    `filter` sets which noun phrases a rule-based resolver excludes. `parser` is "reader",
+    or a spaCy pipeline's name or folder. `threads` limits the encoder, which by default uses
+    every core. `cast` is a CSV file that says which names are one entity.
 
     >>> load("hobbs", filter="paper").name
     'hobbs'
@@ -255,12 +226,23 @@ def load(
         raise UsageError(f"There is no filter {filter!r}. Use extended, paper or off.")
     if threads is not None and threads < 1:
         raise UsageError(f"threads is {threads}. Pass 1 or more.")
+    check_device(device)
     name = os.fspath(resolver)
     # A path is a folder even if it is called "fast".
     place = name if isinstance(resolver, str) else os.path.join(".", name)
-    chosen = make_resolver(place, filter, threads or 0)
-    reader = SpacyParser(os.fspath(parser) if parser else None, entities=chosen.uses_named_entities)
-    pipeline = Pipeline(name, chosen, reader, filter or "extended")
+    chosen = make_resolver(place, filter, threads or 0, device)
+    if cast is not None and not chosen.takes_a_cast:
+        raise UsageError(f"{name} takes no cast list. Use standard or accurate.")
+    # A path is a folder even if it is called "reader".
+    wanted = parser if isinstance(parser, str) else parser and os.path.join(".", parser)
+    syntax = chosen.parser if wanted in (None, "", READER) else None
+    syntax = syntax or make_parser(
+        wanted or None, entities=chosen.uses_named_entities, threads=threads or 0, device=device
+    )
+    characters = () if cast is None else read_cast(Path(cast))
+    pipeline = Pipeline(name, chosen, syntax, filter or "extended", characters)
     anywhere = place if place in RESOLVERS else os.path.abspath(place)
-    pipeline._recipe = partial(load, anywhere, filter=filter, parser=parser, threads=threads)
+    pipeline._recipe = partial(
+        load, anywhere, filter=filter, parser=parser, threads=threads, device=device
+    )
     return pipeline

@@ -6,7 +6,9 @@ from typing import Literal, get_args, get_origin, get_type_hints
 from typer.main import get_command
 
 import antecede
+from antecede.catalogue import make_resolver
 from antecede.cli.app import app
+from antecede.core.edit_options import EditOptions
 from antecede.service.app import Settings, create_app
 
 #: The members that the first release's docs/api.md names.
@@ -28,7 +30,10 @@ def _entry(accepts=(), requires=()):
 
 def _signature(function):
     accepts, requires = [], []
-    for place, (name, parameter) in enumerate(inspect.signature(function).parameters.items()):
+    parameters = dict(inspect.signature(function).parameters)
+    if "options" in parameters:  # Those of a rewrite are defined in one place.
+        parameters |= inspect.signature(EditOptions).parameters
+    for place, (name, parameter) in enumerate(parameters.items()):
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             continue
         if parameter.kind is not parameter.POSITIONAL_ONLY:
@@ -37,6 +42,8 @@ def _signature(function):
             accepts.append(f"{name} at {place}")
         if parameter.default is parameter.empty:
             requires.append(name)
+        elif name == "min_probability":  # None is the model's own, which for these is still 0.5.
+            accepts.append(f"{name} left out as {make_resolver('fast').min_probability!r}")
         else:
             accepts.append(f"{name} left out as {parameter.default!r}")
     return _entry(accepts, requires)

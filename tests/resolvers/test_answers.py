@@ -5,10 +5,10 @@ from dataclasses import fields
 import pytest
 from trees import clause, document, joined, noun
 
+from antecede.catalogue import make_resolver
 from antecede.core.mention import mentions_in
 from antecede.english.mentions import read_passages
-from antecede.pipeline import make_resolver
-from antecede.resolvers.base import Reading
+from antecede.resolvers.base import Discourse
 
 NAMES = ("lrc", "hobbs", "most-recent", "bfp", "cot", "random", "sieve", "baseline-ranker")
 STORY = (
@@ -28,7 +28,7 @@ def test_the_same_passages_can_be_resolved_again(name):
 
     before = state()
     for _ in range(2):
-        answers = resolver.resolve(Reading(story.text, passages))
+        answers = resolver.resolve(Discourse(story.text, passages))
         entities = [answer.entity for answer in answers]
         named = [(e.names or e.descriptions)[0].tokens[-1].text for e in entities]
         assert named == ["Henry", "Susan", "kiln"]

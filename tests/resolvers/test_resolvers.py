@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from antecede import InputError
-from antecede.pipeline import RESOLVERS
+from antecede.catalogue import RESOLVERS
 
 STORY = (
     'Zoë Marlow reached the quay at dusk. "It\'s raining," she said to the two sailors.\n\n'

@@ -68,7 +68,8 @@ def test_a_copy_of_a_model_loads_by_its_folder(load, tmp_path):
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
-        ("model.json", '{"format": 2}', "Upgrade antecede"),
+        ("model.json", '{"format": 3}', "Upgrade antecede"),
+        ("model.json", '{"format": 1, "kind": "banana"}', "unknown kind 'banana'"),
         ("model.json", '{"format": 1, "kind": "fast"}', "damaged"),
         ("model.json", "{", "damaged"),
         ("ranker.txt", "tree\n", "damaged"),
@@ -111,10 +112,10 @@ class TestAccurate:
         filler = "Rain fell on the hills all week. The roads were muddy.\n\n" * 60
         for text in (sentence, f"{filler}{sentence}\n\n{filler}"):
             (link,) = load("accurate").resolve(text, explain=True).links
-            assert link.evidence["notes"]["decided by"] == "standard and the reasoner"
+            assert link.evidence["notes"]["decided by"] == "the reader and the reasoner"
             assert link.referents[0].text == "the bridge"
 
     def test_the_large_model_waits_until_it_is_needed(self, monkeypatch):
-        monkeypatch.setattr("antecede.resolvers.ranked.accurate.reason", None)
+        monkeypatch.setattr("antecede.resolvers.reader.second_opinion.reason", None)
         (link,) = antecede.load("accurate").resolve("Clara said she won.", explain=True).links
-        assert link.evidence["notes"]["decided by"] == "standard"
+        assert link.evidence["notes"]["decided by"] == "the reader"

@@ -1,18 +1,21 @@
 import itertools
 import json
 from collections import Counter
+from dataclasses import asdict
 
 import pytest
 import torch
 from corpus import conllu
-from toy import toy_roberta
+from toy import toy_reader, toy_roberta
 
 import antecede
 from antecede.runtime.checkpoint import Source
 from antecede.runtime.encoder import Architecture
+from antecede.runtime.folder import ModelFolder, write_tensors
 from antecede.runtime.spacy_pipeline import default_pipeline
 from antecede.training import loop, recipes
 from antecede.training.logit import fit_logistic
+from antecede.training.reader import adapting
 from antecede.training.reasoner import Lesson, mix
 
 TEXT = "Helen met a teacher. She smiled."
@@ -45,19 +48,41 @@ def test_fast_learns_a_users_files(command, load, corpus, tmp_path, start):
     assert "finished model" in command("train", "fast", corpus, "--output", tmp_path)[2]
 
 
-def test_standard_and_accurate_learn_a_users_files(command, corpus, tmp_path, monkeypatch):
+@pytest.fixture
+def toy(tmp_path, monkeypatch):
+    """The source of a toy encoder, with a cache of its own."""
     toy_roberta(tmp_path / "toy")
-    source = Source(str(tmp_path / "toy"))
-    parser = default_pipeline()  # from the real cache
-    monkeypatch.setattr(recipes, "STANDARD", Architecture(source, 3, 1, 2))
+    source, parser = Source(str(tmp_path / "toy")), default_pipeline()  # from the real cache
     monkeypatch.setattr(recipes, "REASONER", Architecture(source, 3, 1))
     monkeypatch.setenv("ANTECEDE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr("antecede.syntax.spacy_parser.default_pipeline", lambda: parser)
-    first, second, third = (tmp_path / name for name in ("first", "second", "third"))
-    assert command("train", "standard", corpus, "--output", first)[0] == 0
-    assert command("train", "standard", corpus, "--output", second, "--from", first)[0] == 0
-    assert command("train", "accurate", corpus, "--output", third, "--base", second)[0] == 0
-    assert [referent(folder) for folder in (first, second, third)] == ["a teacher"] * 3
+    return source
+
+
+def train_both(command, corpus, folder, start):
+    first, second = folder / "first", folder / "second"
+    assert command("train", "standard", corpus, "--output", first, "--from", start)[0] == 0
+    assert command("train", "accurate", corpus, "--output", second, "--base", first)[0] == 0
+    return first, second
+
+
+def test_the_reader_learns_a_users_files(command, corpus, tmp_path, toy, monkeypatch):
+    monkeypatch.setattr(adapting, "RATE", 5e-3)
+    monkeypatch.setattr(adapting, "_FEWEST_STEPS", 50)
+    folders = train_both(command, corpus, tmp_path, toy_reader(tmp_path / "start", toy).path)
+    for folder in folders:
+        (link,) = antecede.load(folder).resolve("Susan met a nurse. She smiled.").links
+        assert link.referents[0].text == "a nurse"
+    kinds = [json.loads((folder / "model.json").read_text())["kind"] for folder in folders]
+    assert kinds == ["reader", "reader-with-reasoner"]
+
+
+def test_a_first_release_folder_goes_on_learning(command, corpus, tmp_path, toy):
+    start = tmp_path / "start"
+    for file in ("encoder.safetensors", "scorer.safetensors"):
+        write_tensors(start / file, {})
+    ModelFolder(start, {"kind": "standard", "encoder": asdict(Architecture(toy, 3, 1, 2))}).save()
+    assert list(map(referent, train_both(command, corpus, tmp_path, start))) == ["a teacher"] * 2
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):

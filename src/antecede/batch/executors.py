@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from antecede.core.errors import AntecedeError, UsageError
-from antecede.runtime.encoder import available_cores
+from antecede.runtime.sessions import available_cores
 
 logger = logging.getLogger("antecede")
 _MOST_ON_WINDOWS = 61  # A process pool there refuses more.

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from antecede.catalogue import RESOLVERS
+from antecede.core.edit_options import Unit
 from antecede.core.errors import InputError, ModelError
-from antecede.core.resolution import Unit
 from antecede.formats.rows import Row, json_line
 from antecede.jobs import error_row, output_row, resolve_row
-from antecede.pipeline import RESOLVERS, Pipeline, load
+from antecede.pipeline import Pipeline, load
 from antecede.resolvers.constraints import Filter
 from antecede.runtime.checksums import visible_files
 from antecede.runtime.folder import MANIFEST, SHIPPED, bare_manifest
 
 _MODELS_OF = {
-    "accurate": ("standard", "accurate"),
     "knowledge": ("fast", "knowledge"),
     "combined": ("baseline-ranker",),
 }

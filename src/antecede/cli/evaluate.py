@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from antecede.catalogue import make_parser
 from antecede.cli import evaluate_documents, options
 from antecede.cli.streams import output_stream, spare_inputs
 from antecede.core.errors import UsageError
@@ -13,7 +14,6 @@ from antecede.evaluation.metrics.documents import calibration_plot
 from antecede.evaluation.tables import render
 from antecede.formats.rows import ANNOTATED, ReadOptions, files_under
 from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER, load
-from antecede.syntax.spacy_parser import SpacyParser
 
 
 def evaluate(
@@ -65,7 +65,7 @@ def evaluate(
     loaded = partial(load, filter=filter, parser=parser, threads=threads)
     pipelines = [] if study else [loaded(name) for name in names]
     if training is not None:
-        tables = evaluate_choices.repeat_study(files, training, names, loaded, SpacyParser(parser))
+        tables = evaluate_choices.repeat_study(files, training, names, loaded, make_parser(parser))
     elif not documents:
         tables = evaluate_choices.evaluate_set(files, str(input_format), pipelines, errors)
     else:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from antecede.catalogue import make_resolver
 from antecede.cli.streams import progress_bar
 from antecede.core.errors import InputError, UsageError
 from antecede.evaluation.choice_sets import READERS, ChoiceExample, read_gap
@@ -11,7 +12,7 @@ from antecede.evaluation.metrics import choices
 from antecede.evaluation.studies.hard_pronouns import BASELINES, hard_study
 from antecede.evaluation.studies.pairs import knowledge_pairs
 from antecede.evaluation.tables import Table
-from antecede.pipeline import Pipeline, make_resolver
+from antecede.pipeline import Pipeline
 from antecede.resolvers.knowledge.resolver import KnowledgeResolver
 from antecede.syntax.parser import Parser
 

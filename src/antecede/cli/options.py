@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, BadParameter, Option
 
-from antecede.core.resolution import Unit
-from antecede.pipeline import RESOLVERS
+from antecede.catalogue import RESOLVERS
+from antecede.core.edit_options import Unit
 from antecede.resolvers.constraints import Filter as FilterName
 
 
@@ -53,7 +53,7 @@ Resolver = Annotated[str, Option(help=f"{', '.join(RESOLVERS)}, or a model's fol
 Filter = Annotated[
     FilterName | None, Option(help="Which noun phrases a rule-based resolver excludes.")
 ]
-Parser = Annotated[str | None, Option(help="A spaCy pipeline's name or folder.")]
+Parser = Annotated[str | None, Option(help="reader, or a spaCy pipeline's name or folder.")]
 Threads = Annotated[int | None, Option(min=1, help="Threads for the encoder. By default, all.")]
 MinProbability = Annotated[
     float, Option(min=0, max=1, help="Links that are less sure than this are not rewritten.")

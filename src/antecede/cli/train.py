@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from antecede.catalogue import RESOLVERS
 from antecede.cli import options
 from antecede.core.errors import UsageError
-from antecede.pipeline import RESOLVERS
-from antecede.runtime.encoder import available_cores
 from antecede.runtime.folder import SHIPPED, ModelFolder
+from antecede.runtime.sessions import available_cores
 
 logger = logging.getLogger("antecede")
 
@@ -28,7 +28,7 @@ def train(
     output: Annotated[Path, Option("--output", "-o", help="The model's folder.")],
     files: Annotated[
         list[Path] | None,
-        Argument(exists=True, help="Your CoNLL-U or CoNLL-2012, or for the rankers, DPR's format."),
+        Argument(exists=True, help="Your CoNLL or marked text, or for the rankers, DPR's format."),
     ] = None,
     data: Annotated[
         Path | None,
@@ -67,17 +67,23 @@ def train(
     if kind in ("standard", "accurate") and find_spec("torch") is None:
         raise UsageError(f"Training {kind} needs PyTorch. Install the `train` extra.")
     if kind == "lexicon" and data is not None:
+        from antecede.syntax.lemmas import EXCEPTIONS_FILE
+        from antecede.training.lemmas import build_lemmas
         from antecede.training.lexicon import build_lexicon
 
         output.mkdir(parents=True, exist_ok=True)
         build_lexicon(data / "lexicons", output / "lexicon.sqlite")
+        if (data / "ewt").is_dir():
+            build_lemmas(data, output / EXCEPTIONS_FILE)
+        else:
+            logger.warning("%s has no ewt folder, so the table of lemmas is not built.", data)
         return
     from antecede.training.recipes import Run, train
 
     origin = start and ModelFolder.open(SHIPPED / start if start in RESOLVERS else Path(start))
     run = Run(
         *(output, data, files or (), development or (), origin or None),
-        *(base or SHIPPED / "standard", parser, epochs, knowledge, threads or available_cores()),
+        *(base or SHIPPED / "accurate", parser, epochs, knowledge, threads or available_cores()),
     )
     train(kind, run)
     logger.info("Done. Use it with --resolver %s", output)

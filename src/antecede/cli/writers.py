@@ -9,7 +9,8 @@ from rich.text import Text
 
 from antecede.cli.streams import show
 from antecede.core.document import Document
-from antecede.core.resolution import Resolution, Unit
+from antecede.core.edit_options import Unit
+from antecede.core.resolution import Resolution
 from antecede.formats import html, summary, terminal
 from antecede.formats.conll_writing import (
     conll2012_lines,

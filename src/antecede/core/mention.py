@@ -66,6 +66,8 @@ class Label(NamedTuple):
     plural: bool
     utterance: int
     quoted: bool
+    restriction: tuple[Token, ...] = ()  # what follows and narrows it: "with gout"
+    copyable: bool = True  # whether those words would mean the same elsewhere
 
 
 @dataclass(slots=True, eq=False)
@@ -79,6 +81,10 @@ class Entity:
     pronouns: list[tuple[int, int]] = field(default_factory=list)
     parts: tuple["Entity", ...] = ()  # of a split antecedent
     called: list[int] = field(default_factory=lambda: [0, 0, 0, 0])  # he, she, it, they
+    #: The whole noun phrase of a mention, by its place without modifiers, if that is known.
+    extents: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
+    kind: str | None = None
+    goes_by: int | None = None  # as a user's cast list says: an index into `called`
 
     @property
     def size(self) -> int:

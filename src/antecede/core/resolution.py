@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol, Unpack
 
+from antecede.core.edit_options import EditKeywords, EditOptions
 from antecede.core.errors import UsageError
+from antecede.core.findings import Status
 from antecede.core.text import Span
 
 SCHEMA = 1
-Status = Literal["resolved", "nonreferential", "unresolved"]
-Unit = Literal["sentence", "paragraph"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,7 @@ class Link:
     referents: tuple[Span, ...] = ()
     probability: float | None = None
     evidence: Mapping[str, Any] | None = None
+    cluster: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -43,6 +44,7 @@ class Link:
             "antecedents": [span_dict(span) for span in self.antecedents],
             "referents": [span_dict(span) for span in self.referents],
             "probability": self.probability,
+            "cluster": self.cluster,
             **({} if self.evidence is None else {"evidence": self.evidence}),
         }
 
@@ -54,6 +56,42 @@ class EntitySummary:
     names: tuple[str, ...]
     mentions: int
     pronouns: int
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    """An entity with two or more mentions. `name` is the one that names it best."""
+
+    name: Span | None
+    kind: str | None
+    mentions: tuple[Span, ...]
+    _summary: EntitySummary = field(repr=False, compare=False)
+    _goes_by: str | None = field(repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name and span_dict(self.name),
+            "kind": self.kind,
+            "mentions": [span_dict(span) for span in self.mentions],
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """A quotation with its marks, and a mention of who says it."""
+
+    quote: Span
+    speaker: Span | None
+    cluster: int | None
+    probability: float | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "quote": span_dict(self.quote),
+            "speaker": self.speaker and span_dict(self.speaker),
+            "cluster": self.cluster,
+            "probability": self.probability,
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +107,9 @@ class NounPhrase:
 
 
 class Editor(Protocol):
-    def edits(self, min_probability: float, first_in: Unit | None) -> list[Edit]: ...
+    min_probability: float
+
+    def edits(self, options: EditOptions) -> list[Edit]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +129,8 @@ class Resolution:
     links: tuple[Link, ...]
     chains: tuple[tuple[Span, ...], ...]
     entities: tuple[EntitySummary, ...] = field(repr=False)  # one for each chain
+    clusters: tuple[Cluster, ...] = field(repr=False)
+    quotes: tuple[Quote, ...] = field(repr=False)
     _marks: Sequence[tuple[Span, str]] = field(repr=False, compare=False)
     _editor: Editor = field(repr=False, compare=False)
     _view: Callable[["Resolution"], str] = field(repr=False, compare=False)
@@ -96,28 +138,34 @@ class Resolution:
     def _repr_html_(self) -> str:
         return self._view(self)
 
-    def edits(self, *, min_probability: float = 0.5, first_in: Unit | None = None) -> list[Edit]:
+    def edits(self, **options: Unpack[EditKeywords]) -> list[Edit]:
         """The changes that `rewrite` makes, in text order."""
-        if not 0 <= min_probability <= 1:
-            raise UsageError(f"min_probability is {min_probability}. Pass a number from 0 to 1.")
-        if first_in not in (None, "sentence", "paragraph"):
-            raise UsageError(f"first_in is {first_in!r}. Pass 'sentence', 'paragraph' or None.")
-        return self._editor.edits(min_probability, first_in)
+        return self._editor.edits(EditOptions(**options))
 
-    def rewrite(self, *, min_probability: float = 0.5, first_in: Unit | None = None) -> str:
-        """The text with its pronouns replaced, or only each entity's first in a given unit."""
-        return apply(self.text, self.edits(min_probability=min_probability, first_in=first_in))
+    def rewrite(self, **options: Unpack[EditKeywords]) -> str:
+        """The text with its pronouns replaced. docs/rewriting.md has the options."""
+        return apply(self.text, self.edits(**options))
 
-    def to_dict(
-        self, *, min_probability: float = 0.5, first_in: Unit | None = None
-    ) -> dict[str, Any]:
+    def source_span(self, start: int, end: int, **options: Unpack[EditKeywords]) -> Span:
+        """The stretch of the text that `rewrite(**options)[start:end]` came from.
+
+        >>> import antecede
+        >>> antecede.load("lrc").resolve("Clara left. She waved.").source_span(12, 24)
+        Span(start=12, end=22, text='She waved.')
+        """
+        start, end = origin(self.text, self.edits(**options), start, end)
+        return Span(start, end, self.text[start:end])
+
+    def to_dict(self, **options: Unpack[EditKeywords]) -> dict[str, Any]:
         """The row that `antecede resolve --format jsonl` writes, without `id` and `meta`."""
-        edits = self.edits(min_probability=min_probability, first_in=first_in)
+        edits = self.edits(**options)
         return {
             "schema": SCHEMA,
             "resolver": self.resolver,
             "links": [link.to_dict() for link in self.links],
             "chains": [[span_dict(span) for span in chain] for chain in self.chains],
+            "clusters": [cluster.to_dict() for cluster in self.clusters],
+            "quotes": [quote.to_dict() for quote in self.quotes],
             "rewritten": apply(self.text, edits),
             "edits": [span_dict(edit) for edit in edits],
         }
@@ -129,6 +177,23 @@ def apply(source: str, edits: Sequence[Edit]) -> str:
         pieces += [source[done : edit.start], edit.text]
         done = edit.end
     return "".join([*pieces, source[done:]])
+
+
+def origin(source: str, edits: Sequence[Edit], start: int, end: int) -> tuple[int, int]:
+    """Map a stretch of the edited text back. One that cuts into an edit takes all of its source."""
+    first, last, growth = start, end, 0
+    for edit in edits:
+        opens = edit.start + growth
+        closes = opens + len(edit.text)
+        growth = closes - edit.end
+        first = start - growth if closes <= start else edit.start if opens < start else first
+        last = end - growth if closes <= end else edit.end if opens < end else last
+    if not 0 <= start <= end <= len(source) + growth:
+        raise UsageError(
+            f"({start}, {end}) is no stretch of the rewrite, which has {len(source) + growth} "
+            "characters. Pass the options that you gave `rewrite`."
+        )
+    return first, last
 
 
 @dataclass(frozen=True, slots=True)

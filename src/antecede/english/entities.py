@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from antecede.core.mention import Animacy, Entity, Gender, Kind, Label, Mention, Role, Traits
 from antecede.core.pronouns import Family, form_of
+from antecede.english.labels import label_of
 from antecede.english.names import Name, initials, is_variant, read_name
 
 _BEARERS_PER_WORD = 12
@@ -49,12 +50,12 @@ class Entities:
         place = (mention.start, mention.end)
         if mention.kind is Kind.NAME:
             entity = self._bearer(mention, same_as)
-            insort(entity.names, _label(mention), key=_START)
+            insort(entity.names, label_of(mention), key=_START)
         elif mention.kind is Kind.PAIR:
             parts = tuple(map(self.meet, mention.members))
             entity = Entity(mention.traits, parts=parts)
         elif mention.kind in (Kind.DESCRIPTION, Kind.GROUP):
-            label = _label(mention)
+            label = label_of(mention)
             if mention.alias is not None:
                 same_as = self.meet(mention.alias)
             elif same_as is None and guess:
@@ -126,13 +127,6 @@ def _key(mention: Mention) -> str:
     if mention.kind is Kind.GROUP:
         return " ".join(token.lower for token in mention.tokens)
     return mention.head.lower
-
-
-def _label(mention: Mention) -> Label:
-    plural = mention.traits.plural is not False
-    return Label(
-        mention.start, mention.end, mention.tokens, plural, mention.utterance, mention.quoted
-    )
 
 
 def _can_bear(bearer: _Bearer, name: Name, traits: Traits) -> bool:

@@ -11,7 +11,7 @@ from antecede.english.entities import Entities
 from antecede.english.events import Event, Part, adjectives_of, events_in, parts_of
 from antecede.english.mentions import read_passages
 from antecede.mining.settled import settled_keys, speaker_of
-from antecede.resolvers.base import Reading
+from antecede.resolvers.base import Discourse
 from antecede.resolvers.knowledge.tables import noun_key
 from antecede.resolvers.rules.lrc import LRC_F
 from antecede.resolvers.rules.search import SearchResolver
@@ -23,7 +23,7 @@ _CHAIN_EVENTS, _CHAIN_SENTENCES = 4, 4
 def _resolved(text: Text, sentences: Iterable[Sentence], entities: Entities) -> Iterator[Utterance]:
     resolver = SearchResolver(LRC_F, "paper")
     for passage in read_passages(text, sentences):
-        deque(resolver.resolve(Reading(text, [passage], entities=entities)), maxlen=0)
+        deque(resolver.resolve(Discourse(text, [passage], entities=entities)), maxlen=0)
         yield from passage
 
 

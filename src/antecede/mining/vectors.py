@@ -7,7 +7,7 @@ from scipy.sparse import coo_matrix
 from scipy.sparse.linalg import svds
 
 from antecede.resolvers.knowledge.tables import VECTOR_SCALE
-from antecede.resolvers.ranked.decoder import Reals
+from antecede.resolvers.reasoner.scoring import Reals
 
 _WIDTH, _FEWEST, _SMOOTHING = 48, 20, 0.75
 Vectors = dict[str, Reals]

@@ -1,20 +1,27 @@
 """What every resolver does: resolve a document, and choose among given candidates."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
+from antecede.core.cast import Cast
+from antecede.core.document import Sentence
+from antecede.core.findings import Finding, Findings, Quotation, Status, Weighed
 from antecede.core.mention import Kind, Mention, Passage, mentions_in
 from antecede.core.question import Answer, Option, Question, Verdict
 from antecede.core.text import Text
-from antecede.english.entities import Entities
+from antecede.english.entities import Entities, referents_of
+from antecede.english.mentions import read_passages
 from antecede.english.options import with_stand_in
+from antecede.english.quotations import speeches
+from antecede.english.slots import slot_of
+from antecede.syntax.parser import Parser
 
 Read = Callable[[Text], Iterable[Passage]]
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Discourse:
     """One pass through a text. `focus` is the offset of a pronoun that is known to refer."""
 
     text: Text
@@ -23,16 +30,53 @@ class Reading:
     entities: Entities = field(default_factory=Entities)
 
 
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A text to resolve. Only a resolver with a parser of its own gets no `sentences`."""
+
+    text: Text
+    sentences: Iterable[Sentence] | None = None
+    mention_heads: Container[int] | None = None  # as in a Document
+    speakers: Sequence[tuple[int, str]] = ()
+    cast: Cast = ()
+    explain: bool = False
+    watch: Callable[[Passage], None] = lambda _: None  # shown each passage once it is read
+
+
 class Resolver(ABC):
-    #: Whether it gains from spaCy's entity recogniser, which is a third of the parse's time.
+    #: Whether it gains from an entity recogniser, which is a third of spaCy's time.
     uses_named_entities = True
+    takes_a_cast = False
+    parser: Parser | None = None
+    #: Below this probability, a link is not rewritten unless the caller says so.
+    min_probability = 0.5
 
     @abstractmethod
-    def resolve(self, reading: Reading) -> Iterator[Answer]:
-        """Answer each third-person pronoun in turn. The passages are left as they are."""
+    def findings(self, request: Request) -> Findings: ...
+
+    @abstractmethod
+    def choose(self, question: Question, read: Read) -> Verdict: ...
 
     def prepare(self) -> None:  # noqa: B027
         """Fetch and convert whatever it could need later."""
+
+
+class PronounResolver(Resolver):
+    """One that follows only the third person, through another's parse."""
+
+    @abstractmethod
+    def resolve(self, discourse: Discourse) -> Iterator[Answer]:
+        """Answer each third-person pronoun in turn. The passages are left as they are."""
+
+    def findings(self, request: Request) -> Findings:
+        def watched() -> Iterator[Passage]:
+            for passage in read_passages(
+                request.text, request.sentences or (), request.mention_heads
+            ):
+                yield passage
+                request.watch(passage)
+
+        return findings_of(request, self.resolve(Discourse(request.text, watched())))
 
     def choose(self, question: Question, read: Read) -> Verdict:
         """Resolve the text as usual, and see how each option fared for this pronoun."""
@@ -45,13 +89,39 @@ class Resolver(ABC):
                 yield passage
 
         focus = question.pronoun[0]
-        reading = Reading(question.text, watched(), focus=focus)
-        answer = next((a for a in self.resolve(reading) if a.pronoun.start >= focus), None)
+        discourse = Discourse(question.text, watched(), focus=focus)
+        answer = next((a for a in self.resolve(discourse) if a.pronoun.start >= focus), None)
         if answer is None or answer.pronoun.start != focus:
             return Verdict([None] * len(question.options))
         mentions = (mention_for(option, near) for option in question.options)
-        scores = [score_of(answer, mention, reading.entities) for mention in mentions]
+        scores = [score_of(answer, mention, discourse.entities) for mention in mentions]
         return Verdict(scores, notes=answer.notes)
+
+
+def findings_of(request: Request, answers: Iterable[Answer]) -> Findings:
+    # Referents have to wait for the end: a name may come late.
+    pending = [_finding(answer, request.explain) for answer in answers]
+    pronouns = [
+        replace(f, referents=referents_of(f.entity, f.slot.start)) if f.antecedents else f
+        for f in pending
+    ]
+    entities = dict.fromkeys(f.entity for f in pending if f.entity.size > 1 or f.entity.parts)
+    return Findings(pronouns, list(entities), list(map(Quotation, speeches(request.text))))
+
+
+def _finding(answer: Answer, explain: bool) -> Finding:
+    antecedent, mentions = answer.antecedent, tuple[Mention, ...]()
+    status: Status = "nonreferential" if answer.nonreferential else "unresolved"
+    if antecedent is not None:
+        status = "resolved"
+        mentions = antecedent.members if antecedent.kind is Kind.PAIR else (antecedent,)
+    shown = answer.candidates if explain else ()
+    return Finding(
+        *(slot_of(answer.pronoun), answer.entity, (), answer.probability, status),
+        [(mention.start, mention.end) for mention in mentions],
+        [Weighed((c.mention.start, c.mention.end), c.score, c.ruled_out) for c in shown],
+        answer.notes if explain else {},
+    )
 
 
 def locate(question: Question, read: Read) -> tuple[Mention | None, list[Mention | None]]:

@@ -2,15 +2,10 @@
 
 import hashlib
 import logging
-import os
 import shutil
-import threading
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -18,16 +13,15 @@ import numpy as np
 from rich.console import Console
 from rich.progress import track
 
-from antecede.core.errors import ModelError
 from antecede.runtime.cache import cached
 from antecede.runtime.checkpoint import Checkpoint, Floats, Source
 from antecede.runtime.folder import read_tensors
-from antecede.runtime.onnx_graph import Graph, open_session
+from antecede.runtime.onnx_graph import Graph
+from antecede.runtime.sessions import Sessions
 from antecede.runtime.wordpieces import WordPieces
 
 logger = logging.getLogger("antecede")
 _GRAPH_VERSION = 1  # Raise it when the conversion changes, so that old caches are not used.
-_MOST_LANES = 4  # The parser, on one thread, cannot feed more.
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +43,9 @@ class Architecture:
 
 
 class Encoder:
-    """Runs one unpadded sequence at a time: in int8, a row would depend on its batch."""
-
     def __init__(self, architecture: Architecture, adapters: Path, threads: int) -> None:
-        self._architecture, self._adapters, self._threads = architecture, adapters, threads
-        # By process and threads. A fork loses a session's threads, and would hang in deleting it.
-        self._sessions: dict[tuple[int, int], Any] = {}
-        self._lock = threading.Lock()
+        self._architecture, self._adapters = architecture, adapters
+        self._sessions = Sessions(lambda: self.folder / "encoder.onnx", threads)
 
     @cached_property
     def folder(self) -> Path:
@@ -71,49 +61,14 @@ class Encoder:
         return WordPieces(self.folder)
 
     def run(self, ids: Sequence[int], rows: Sequence[int], **more: Any) -> list[Floats]:
-        return self._run(self._threads or available_cores(), ids, rows, **more)
+        return self._sessions.run({"ids": _ints(*ids), "rows": _ints(*rows), **more})
 
     def run_each(
         self, inputs: Iterable[tuple[Sequence[int], Sequence[int]]]
     ) -> Iterator[list[Floats]]:
-        """What `run` gives for each pair of ids and rows, in order, reading a few pairs ahead.
-
-        They run side by side on a thread each, while the caller works on. That is faster than
-        sharing the threads within one, unless there are too few to keep every lane busy.
-        """
-        lanes = min(self._threads or available_cores(), _MOST_LANES)
-        rest = iter(inputs)
-        first = list(islice(rest, 2 * lanes))
-        if lanes == 1 or len(first) < 2 * lanes:
-            yield from (self.run(*pair) for pair in chain(first, rest))
-            return
-        with ThreadPoolExecutor(lanes) as pool:
-            running = deque(pool.submit(self._run, 1, *pair) for pair in first)
-            for pair in rest:
-                running.append(pool.submit(self._run, 1, *pair))
-                yield running.popleft().result()
-            yield from (job.result() for job in running)
-
-    def _run(
-        self, threads: int, ids: Sequence[int], rows: Sequence[int], **more: Any
-    ) -> list[Floats]:
-        key = (os.getpid(), threads)
-        with self._lock:
-            if key not in self._sessions:
-                self._sessions[key] = self._open(threads)
-        feed = {"ids": np.array(ids, dtype=np.int64), "rows": np.array(rows, dtype=np.int64)}
-        return list(self._sessions[key].run(None, feed | more))
-
-    def _open(self, threads: int) -> Any:
-        folder = self.folder
-        try:
-            return open_session(folder / "encoder.onnx", threads)
-        except Exception as error:  # ONNX Runtime's errors have no common base.
-            raise ModelError(f"The encoder in {folder} is damaged. Delete that folder.") from error
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        """What `run` gives for each pair of ids and rows, in order."""
+        feeds = ({"ids": _ints(*ids), "rows": _ints(*rows)} for ids, rows in inputs)
+        return self._sessions.run_each(feeds)
 
 
 def convert(architecture: Architecture, adapters: Mapping[str, Floats], folder: Path) -> None:

@@ -16,7 +16,7 @@ from antecede.core.errors import ModelError
 from antecede.runtime.checkpoint import Floats
 from antecede.runtime.checksums import CHECKSUMS, checksums_of, first_damaged, visible_files
 
-FORMAT = 1
+FORMAT, NEWEST_FORMAT = 1, 2  # Only a reader needs the second.
 SHIPPED = Path(__file__).parent.parent / "data"
 MANIFEST, WEIGHTS_FILE = "model.json", "weights.json"
 # What a user may keep beside a model, and go on changing.
@@ -40,10 +40,10 @@ class ModelFolder:
             ) from None
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise damaged(path / MANIFEST) from error
-        if version > FORMAT:
+        if version > NEWEST_FORMAT:
             raise ModelError(
-                f"{path} has model format {version}, and this antecede reads up to {FORMAT}. "
-                "Upgrade antecede."
+                f"{path} has model format {version}, and this antecede reads up to "
+                f"{NEWEST_FORMAT}. Upgrade antecede."
             )
         if file := first_damaged(path, checksums):
             raise damaged(file)

@@ -16,13 +16,14 @@ from fastapi.responses import HTMLResponse
 from starlette.exceptions import HTTPException
 
 from antecede import __version__
+from antecede.catalogue import RESOLVERS
 from antecede.core.errors import AntecedeError, ModelError
 from antecede.core.resolution import SCHEMA
 from antecede.formats import html
 from antecede.formats.rows import Row, json_line
 from antecede.formats.tables.json_rows import TOO_DEEP, is_too_deep
 from antecede.jobs import choose_row, output_row, resolve_row
-from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER, RESOLVERS, Pipeline, load
+from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER, Pipeline, load
 from antecede.resolvers.constraints import Filter
 from antecede.service.limit import Limits
 from antecede.service.schemas import ERRORS, ChooseRow, Name, ResolveRow, Rewriting

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from fastapi import Depends, Query
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
-from antecede.core.resolution import Unit
+from antecede.catalogue import RESOLVERS
+from antecede.core.edit_options import Unit
 from antecede.english.options import MAX_CANDIDATES
 from antecede.formats.markup.reading import Markup
 from antecede.formats.rows import Row
-from antecede.pipeline import RESOLVERS
 
 if TYPE_CHECKING:
     Name = str

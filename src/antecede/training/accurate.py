@@ -19,11 +19,11 @@ from antecede.resolvers.ranked.accurate import (
     gate_features,
     settle,
 )
-from antecede.resolvers.ranked.decoder import Decision, Reals, logistic
+from antecede.resolvers.ranked.decoder import Decision, logistic
 from antecede.resolvers.ranked.dispute import Dispute, dispute_in
 from antecede.resolvers.ranked.resolver import LearnedResolver
 from antecede.resolvers.reasoner.cloze import Cloze
-from antecede.resolvers.reasoner.scoring import cloze_for, reason
+from antecede.resolvers.reasoner.scoring import Reals, cloze_for, reason
 from antecede.runtime.encoder import Encoder
 from antecede.syntax.parser import Parser
 from antecede.training.corpus import Corpus

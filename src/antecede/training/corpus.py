@@ -29,7 +29,7 @@ class Corpus:
     hard: list[list[Labelled]] = field(default_factory=list)  # sentences, for each epoch
 
 
-def _split(items: Sequence[Item], every: int) -> tuple[list[Item], list[Item]]:
+def held_out_split(items: Sequence[Item], every: int) -> tuple[list[Item], list[Item]]:
     held = set(range(min(every, len(items)) - 1, len(items), every))
     return [x for i, x in enumerate(items) if i not in held], [items[i] for i in sorted(held)]
 
@@ -44,8 +44,8 @@ def _focused(
 def public_corpus(data: Path, parser: Parser, *, hard_epochs: int) -> Corpus:
     logger.info("Parsing the public data in %s", data)
     documents = [label_document(d, parser) for d in public_data.training_documents(data)]
-    documents, held_documents = _split(documents, 12)
-    gap, held_gap = _split(_focused(label_gap, public_data.gap_training(data), parser), 12)
+    documents, held_documents = held_out_split(documents, 12)
+    gap, held_gap = held_out_split(_focused(label_gap, public_data.gap_training(data), parser), 12)
     development = [label_document(d, parser) for d in public_data.development_documents(data)]
     choices = _focused(label_choice, public_data.dpr_development(data), parser)
     corpus = Corpus(documents + gap, held_documents + held_gap, development, choices)
@@ -69,6 +69,6 @@ def own_corpus(paths: Sequence[Path], development: Sequence[Path], parser: Parse
             f"Found {len(documents)} documents with coreference, and training needs two or more. "
             "Give CoNLL-U files with Entity=, or CoNLL-2012 files."
         )
-    training, held_out = _split(documents, 6)
+    training, held_out = held_out_split(documents, 6)
     own = [label_document(d, parser) for d in read_annotated(development)]
     return Corpus(training, held_out, own)

@@ -7,7 +7,7 @@ from typing import Any
 from antecede.core.mention import Kind
 from antecede.core.question import Answer
 from antecede.english.entities import Entities, referents_of
-from antecede.resolvers.base import Reading, score_of
+from antecede.resolvers.base import Discourse, score_of
 from antecede.resolvers.ranked.blocks import EXPLETIVE, NEW
 from antecede.resolvers.ranked.decoder import (
     CALIBRATION_PRIOR,
@@ -30,15 +30,15 @@ class Scored:
 
     def __init__(self, labelled: Labelled, scorer: Scorer) -> None:
         self.labelled = labelled
-        self._blocks = list(scorer.score(Reading(labelled.text, labelled.passages)))
+        self._blocks = list(scorer.score(Discourse(labelled.text, labelled.passages)))
         self._chains = {(m.start, m.end): name for m, name in labelled.chains.items()}
         self._starts = chain_starts(labelled)
 
     def decode(
         self, resolver: LearnedResolver, review: Callable[["Scored", Decision], None], **more: Any
     ) -> list[Answer]:
-        reading = Reading(self.labelled.text, self.labelled.passages, **more)
-        return list(resolver.decode(reading, self._blocks, lambda d: review(self, d)))
+        discourse = Discourse(self.labelled.text, self.labelled.passages, **more)
+        return list(resolver.decode(discourse, self._blocks, lambda d: review(self, d)))
 
     def is_known(self, decision: Decision) -> bool:
         labelled, pronoun = self.labelled, decision.pronoun

@@ -11,9 +11,9 @@ import numpy as np
 from antecede.core.atomic import replacing
 from antecede.core.mention import Kind
 from antecede.resolvers.ranked.blocks import NOBODIES
-from antecede.resolvers.ranked.decoder import Reals
 from antecede.resolvers.ranked.fast import read_blocks, tree_features
 from antecede.resolvers.ranked.features import COLUMN
+from antecede.resolvers.reasoner.scoring import Reals
 from antecede.training.labels import Labelled, Mask, chain_starts, targets
 
 logger = logging.getLogger("antecede")

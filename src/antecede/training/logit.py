@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 
-from antecede.resolvers.ranked.decoder import Reals, softmax
+from antecede.resolvers.reasoner.scoring import Reals, softmax
 
 #: The features of each alternative, as [alternatives, features], and which alternatives are right.
 Case = tuple[ArrayLike, Sequence[bool]]

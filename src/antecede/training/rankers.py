@@ -29,7 +29,7 @@ from antecede.resolvers.knowledge.sources import (
     Sources,
 )
 from antecede.resolvers.knowledge.tables import TABLES_FILE, Tables
-from antecede.resolvers.ranked.accurate import REASONER_FILE
+from antecede.resolvers.reasoner.scoring import REASONER_FILE
 from antecede.resolvers.rules.mention_features import one_hot
 from antecede.runtime.folder import (
     SHIPPED,

@@ -6,29 +6,34 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from antecede.catalogue import make_parser
 from antecede.core.errors import InputError, UsageError
 from antecede.evaluation.choice_sets import ChoiceExample, read_dpr
 from antecede.formats.rows import files_under
-from antecede.resolvers.loading import open_learned
-from antecede.resolvers.ranked.accurate import REASONER_FILE
 from antecede.resolvers.ranked.fast import RANKER_FILE, TreeScorer
+from antecede.resolvers.ranked.loading import open_learned
 from antecede.resolvers.ranked.standard import ENCODER_FILE, SCORER_FILE, EncoderScorer
-from antecede.runtime.checkpoint import ROBERTA_BASE, ROBERTA_LARGE, Floats
+from antecede.resolvers.reader.resolver import ReaderResolver
+from antecede.resolvers.reasoner.scoring import REASONER_FILE
+from antecede.runtime.checkpoint import ROBERTA_LARGE, Floats
 from antecede.runtime.encoder import Architecture, Encoder
 from antecede.runtime.folder import MANIFEST, SHIPPED, ModelFolder, read_tensors, write_tensors
+from antecede.runtime.reader.network import Network
 from antecede.syntax.parser import Parser
-from antecede.syntax.spacy_parser import SpacyParser
 from antecede.training import public_data
 from antecede.training.corpus import Corpus, own_corpus, public_corpus
 from antecede.training.decoding import fit_decoder
 from antecede.training.rankers import Knowledge, train_baseline_ranker, train_knowledge
 
-STANDARD = Architecture(ROBERTA_BASE, layers=10, frozen=5, tap=7)
+if TYPE_CHECKING:
+    from antecede.training.reader.adapting import Passages
+
 REASONER = Architecture(ROBERTA_LARGE, layers=24, frozen=10)
+_AS_READER = {"standard": "reader", "accurate": "reader-with-reasoner"}
 _TREES, _MORE_TREES = 240, 60
 _DOCUMENT_LESSONS, _BLANKS_FOR_CALIBRATION = 2800, 300
 
@@ -42,7 +47,7 @@ class Run:
     files: Sequence[Path] = ()
     development: Sequence[Path] = ()
     start: ModelFolder | None = None
-    base: Path = SHIPPED / "standard"
+    base: Path = SHIPPED / "accurate"
     parser: str | None = None
     epochs: int = 3
     knowledge: Knowledge = field(default_factory=Knowledge)
@@ -71,7 +76,10 @@ class Run:
 
 def train(kind: str, run: Run) -> None:
     """Write the model's folder. Run again after an interruption, it goes on where it stopped."""
-    if run.start is not None and run.start.settings.get("kind") != kind:
+    if run.start is not None and run.start.settings.get("kind") not in (
+        kind,
+        _AS_READER.get(kind, kind),
+    ):
         raise UsageError(f"{run.start.path} is no {kind} model. Start from one of the same kind.")
     if (run.output / MANIFEST).exists():
         raise UsageError(f"{run.output} holds a finished model. Choose another --output.")
@@ -86,7 +94,7 @@ def train(kind: str, run: Run) -> None:
 
 def _claim_checkpoints(kind: str, run: Run) -> None:
     """Refuse to resume from checkpoints that were made from other inputs."""
-    files = files_under([*run.files, *run.development], ("conllu", "conll2012"))
+    files = files_under([*run.files, *run.development], ("conllu", "conll2012", "text"))
     contents = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
     folders = [path and str(path.resolve()) for path in (run.data, run.start and run.start.path)]
     inputs, record = (
@@ -109,7 +117,7 @@ def _claim_checkpoints(kind: str, run: Run) -> None:
 def _fast(run: Run) -> dict[str, Any]:
     from antecede.training.fast import fit_fast
 
-    corpus = run.corpus(SpacyParser(run.parser))
+    corpus = run.corpus(make_parser(run.parser))
     model = fit_fast(
         corpus.training,
         rounds=_MORE_TREES if run.start else _TREES,
@@ -130,13 +138,26 @@ def _mean(stages: Sequence[tuple[dict[str, Floats], int]]) -> dict[str, Floats]:
     }
 
 
+def _passages(run: Run) -> "Passages":
+    from antecede.training.reader.adapting import Passages
+
+    return Passages.public(run.data) if run.data else Passages.own(run.files, run.development)
+
+
 def _standard(run: Run) -> dict[str, Any]:
+    from antecede.training.reader.adapting import adapt
+
+    start = run.start or ModelFolder.open(SHIPPED / "standard")
+    if start.settings["kind"] == "standard":
+        return _ranked_standard(run, Architecture.from_dict(start.settings["encoder"]))
+    return adapt(start, _passages(run), run.output, run.checkpoints, run.epochs, run.threads)
+
+
+def _ranked_standard(run: Run, architecture: Architecture) -> dict[str, Any]:
+    """Go on with a folder of the first release."""
     from antecede.training.standard import fit_standard
 
-    corpus, architecture = (
-        run.corpus(SpacyParser(run.parser, entities=False), run.epochs),
-        run.architecture(STANDARD),
-    )
+    corpus = run.corpus(make_parser(run.parser, entities=False), run.epochs)
     encoder, scorer = fit_standard(
         [corpus.training + hard for hard in corpus.hard or [[]] * run.epochs],
         architecture,
@@ -193,8 +214,10 @@ def _reasoner(
 def _accurate(run: Run) -> dict[str, Any]:
     from antecede.training import accurate
 
-    parser, architecture = SpacyParser(run.parser, entities=False), run.architecture(REASONER)
-    base, corpus = open_learned(ModelFolder.open(run.base), threads=1), run.corpus(parser)
+    parser, architecture = make_parser(run.parser, entities=False), run.architecture(REASONER)
+    base, corpus = ModelFolder.open(run.base), run.corpus(parser)
+    if base.settings.get("kind") not in ("standard", *_AS_READER.values()):
+        raise UsageError(f"{run.base} is no standard model. Give --base one that is.")
     write_tensors(run.output / REASONER_FILE, _reasoner(run, architecture, corpus, parser))
     encoder = Encoder(architecture, run.output / REASONER_FILE, run.threads)
     if run.data is not None:
@@ -207,21 +230,36 @@ def _accurate(run: Run) -> dict[str, Any]:
             for name, examples in sets.items()
         }
     else:
-        sharpness = (
-            run.start.settings["choice_sharpness"] if run.start else {"pronoun": 1, "blank": 1}
+        before: dict[str, Any] = (
+            run.start.settings if run.start else {"sharpness": {"pronoun": 1, "blank": 1}}
         )
+        sharpness = before.get("sharpness") or before["choice_sharpness"]
+    if base.settings["kind"] != "standard":
+        own = {"encoder": asdict(architecture), "sharpness": sharpness}
+        return _with_reasoner(run, base, encoder) | own
     shutil.copytree(run.base, run.output / "standard", dirs_exist_ok=True)
-    cascade = accurate.fit_cascade(base, encoder, corpus, run.threads)
+    cascade = accurate.fit_cascade(open_learned(base, threads=1), encoder, corpus, run.threads)
     return {"encoder": asdict(architecture), "choice_sharpness": sharpness, **cascade}
 
 
+def _with_reasoner(run: Run, base: ModelFolder, encoder: Encoder) -> dict[str, Any]:
+    from antecede.training.reader.adapting import copy_network
+    from antecede.training.reader.decoding import Known, fit_blend
+
+    copy_network(base, run.output)
+    reader = ReaderResolver(Network.of(base, run.threads), base.settings)
+    known = [Known(passage, reader) for passage in _passages(run).held_out]
+    blend = fit_blend(known, reader.scales.weights, encoder)
+    return base.settings | {"kind": _AS_READER["accurate"], "blend": blend}
+
+
 def _knowledge(run: Run) -> dict[str, Any]:
-    start, parser = run.start or ModelFolder.open(SHIPPED / "knowledge"), SpacyParser(run.parser)
+    start, parser = run.start or ModelFolder.open(SHIPPED / "knowledge"), make_parser(run.parser)
     return train_knowledge(run.choices(), run.knowledge, start, run.output, parser, run.threads)
 
 
 def _baseline_ranker(run: Run) -> dict[str, Any]:
-    train_baseline_ranker(run.choices(), run.output, SpacyParser(run.parser))
+    train_baseline_ranker(run.choices(), run.output, make_parser(run.parser))
     return {}
 
 

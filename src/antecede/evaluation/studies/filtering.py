@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from antecede.assembly import assemble
+from antecede.catalogue import make_resolver
 from antecede.core.document import Document
 from antecede.core.mention import Kind, Mention, Passage, mentions_in
 from antecede.core.question import Answer
@@ -14,8 +15,7 @@ from antecede.evaluation.metrics.documents import Judged, paired_bootstrap
 from antecede.evaluation.metrics.judging import Key
 from antecede.evaluation.tables import Cell, Table, percent
 from antecede.formats.annotated import Annotated
-from antecede.pipeline import make_resolver
-from antecede.resolvers.base import Reading
+from antecede.resolvers.base import Discourse, PronounResolver, Request, findings_of
 from antecede.resolvers.constraints import Filter, mark_under
 
 _RESOLVERS = ("lrc", "hobbs", "most-recent", "bfp", "cot")
@@ -43,8 +43,10 @@ class _Prepared:
         return list(mentions_in(self.passages))
 
     def answers(self, name: str, filter: Filter) -> list[Answer]:
-        reading = Reading(self.document.text, self.passages)
-        return list(make_resolver(name, filter).resolve(reading))
+        discourse = Discourse(self.document.text, self.passages)
+        resolver = make_resolver(name, filter)
+        assert isinstance(resolver, PronounResolver)
+        return list(resolver.resolve(discourse))
 
 
 def in_predicate(pronoun: Mention) -> bool:
@@ -68,7 +70,9 @@ def run_study(corpus: Sequence[tuple[Annotated, Document]]) -> list[Table]:
             runs[filter], right = [], {False: list[bool](), True: list[bool]()}
             for text in texts:
                 answers = text.answers(name, filter)
-                result = assemble(text.document.text, name, answers, [], explain=False)
+                content = text.document.text
+                findings = findings_of(Request(content), answers)
+                result = assemble(content, name, findings, [], min_probability=0, explain=False)
                 runs[filter].append(judged := Judged.of(text.annotated, result))
                 pairs = zip(answers, result.links, strict=True)
                 predicates = {link.pronoun.start for a, link in pairs if in_predicate(a.pronoun)}

@@ -6,9 +6,8 @@ from functools import lru_cache, partial
 from typing import NamedTuple, Protocol
 
 from antecede.resolvers.knowledge.tables import LONGEST_PHRASE, Tables
-from antecede.resolvers.ranked.decoder import softmax
 from antecede.resolvers.reasoner.cloze import Cloze
-from antecede.resolvers.reasoner.scoring import reason
+from antecede.resolvers.reasoner.scoring import reason, softmax
 from antecede.runtime.encoder import Encoder
 from antecede.syntax.stems import PASSED_OVER, stem_phrase
 

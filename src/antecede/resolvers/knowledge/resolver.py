@@ -10,13 +10,14 @@ from antecede.core.mention import Fit, Kind, Mention
 from antecede.core.pronouns import Family, form_of
 from antecede.core.question import Answer, Option, Question, Verdict
 from antecede.english.agreement import agreement
-from antecede.resolvers.base import Read, Reading, Resolver, locate
+from antecede.resolvers.base import Discourse, PronounResolver, Read, locate
 from antecede.resolvers.knowledge.analysis import Participant, Schema, analyse
 from antecede.resolvers.knowledge.counts import Query
 from antecede.resolvers.knowledge.ranker import Ranker
-from antecede.resolvers.ranked.decoder import Decision, softmax
+from antecede.resolvers.ranked.decoder import Decision
 from antecede.resolvers.ranked.dispute import dispute_in
 from antecede.resolvers.ranked.resolver import LearnedResolver
+from antecede.resolvers.reasoner.scoring import softmax
 
 #: What a clash in number, gender or animacy costs, as against the ranker's margin of 1.
 CLASH = 5.0
@@ -64,15 +65,15 @@ def _clashes(family: Family, candidate: Participant) -> bool:
     return fit is Fit.NO and (reason != "animacy" or family is not Family.IT or bool(traits.gender))
 
 
-class KnowledgeResolver(Resolver):
+class KnowledgeResolver(PronounResolver):
     def __init__(self, ranker: Ranker, sharpness: float, base: LearnedResolver) -> None:
         self.ranker, self._sharpness, self._base = ranker, sharpness, base
 
     def prepare(self) -> None:
         self.ranker.sources.phrases.count(Query(), ["it"])  # A language model is fetched now.
 
-    def resolve(self, reading: Reading) -> Iterator[Answer]:
-        return self._base.decode(reading, self._base.scorer.score(reading), self._review)
+    def resolve(self, discourse: Discourse) -> Iterator[Answer]:
+        return self._base.decode(discourse, self._base.scorer.score(discourse), self._review)
 
     def _review(self, decision: Decision) -> None:
         """Only a sentence like the paper's is reranked: two nouns, a connective, the pronoun."""

@@ -12,16 +12,15 @@ from antecede.core.pronouns import form_of
 from antecede.core.question import Answer, Question, Verdict
 from antecede.core.text import Text
 from antecede.english.grammar import opener_of
-from antecede.resolvers.base import Read, Reading, Resolver
+from antecede.resolvers.base import Discourse, PronounResolver, Read
 from antecede.resolvers.constraints import agrees
-from antecede.resolvers.ranked.decoder import Decision, Reals, logistic, odds, softmax
+from antecede.resolvers.ranked.decoder import Decision, logistic, odds
 from antecede.resolvers.ranked.dispute import AHEAD, REACH, Dispute, dispute_in
 from antecede.resolvers.ranked.resolver import LearnedResolver
 from antecede.resolvers.reasoner.cloze import Cloze
-from antecede.resolvers.reasoner.scoring import cloze_for, describe_scores, is_blank, reason
+from antecede.resolvers.reasoner.scoring import Reals, describe_scores, reason, softmax, verdict_on
 from antecede.runtime.encoder import Encoder
 
-REASONER_FILE = "reasoner.safetensors"
 #: What the gate looks at. All of it lies within a few sentences of the pronoun.
 GATE_FEATURES = (
     *("odds", "rival", "rival_among_nouns", "rival_agrees", "in_sentence", "clause_mates"),
@@ -102,7 +101,7 @@ def _short_form(clean: str, noun: Mention, rivals: Sequence[Mention]) -> str:
     return f"the {noun.head.text}" if determined else noun.head.text
 
 
-class AccurateResolver(Resolver):
+class AccurateResolver(PronounResolver):
     uses_named_entities = False
 
     def __init__(
@@ -123,9 +122,9 @@ class AccurateResolver(Resolver):
         self._base.prepare()
         _ = self._encoder.folder
 
-    def resolve(self, reading: Reading) -> Iterator[Answer]:
-        scored = self._base.scorer.score(reading)
-        return self._base.decode(reading, scored, partial(self._review, reading.text))
+    def resolve(self, discourse: Discourse) -> Iterator[Answer]:
+        scored = self._base.scorer.score(discourse)
+        return self._base.decode(discourse, scored, partial(self._review, discourse.text))
 
     def _review(self, text: Text, decision: Decision) -> None:
         dispute = dispute_in(decision)
@@ -141,11 +140,4 @@ class AccurateResolver(Resolver):
         decision.notes["reasoner"] = describe_scores(cloze.candidates, softmax(scores))
 
     def choose(self, question: Question, read: Read) -> Verdict:
-        cloze = cloze_for(question, read)
-        scores = reason(self._encoder, cloze)
-        shares = softmax(scores * self._sharpness["blank" if is_blank(question) else "pronoun"])
-        notes = {
-            "decided by": "the reasoner",
-            "reasoner": describe_scores(cloze.candidates, scores),
-        }
-        return Verdict(shares.tolist(), calibrated=True, notes=notes)
+        return verdict_on(question, read, self._encoder, self._sharpness)

@@ -11,18 +11,17 @@ from itertools import groupby
 from math import log, log1p
 
 import numpy as np
-from numpy.typing import NDArray
 
 from antecede.core.mention import Entity, Fit, Kind, Mention, Role
 from antecede.core.pronouns import Family, form_of
 from antecede.core.question import Answer, Candidate
 from antecede.english.agreement import agreement
 from antecede.english.entities import Entities, referents_of
-from antecede.resolvers.base import Reading
+from antecede.resolvers.base import Discourse
 from antecede.resolvers.constraints import binders_of, excluded_entities
 from antecede.resolvers.ranked.blocks import EXPLETIVE, NEW, NOBODIES, Block
+from antecede.resolvers.reasoner.scoring import Reals, softmax
 
-Reals = NDArray[np.float64]
 #: The features of a contender, and their weights before any fitting.
 PRIOR = {
     "mass": 0.7,
@@ -110,11 +109,6 @@ class Decision:
 Review = Callable[[Decision], None]
 
 
-def softmax(scores: Reals) -> Reals:
-    shifted = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return np.asarray(shifted / shifted.sum(axis=-1, keepdims=True))
-
-
 def odds(probability: float) -> float:
     return log((probability + _FLOOR) / (1 - probability + _FLOOR))
 
@@ -140,12 +134,12 @@ class Decoder:
 
     def __init__(
         self,
-        reading: Reading,
+        discourse: Discourse,
         weights: Mapping[str, float],
         calibration: Mapping[str, float],
         review: Review | None,
     ) -> None:
-        self._reading, self._calibration, self._review = reading, calibration, review
+        self._discourse, self._calibration, self._review = discourse, calibration, review
         self._weights = np.array([weights[name] for name in PRIOR])
         self._beliefs: dict[Mention, list[tuple[Entity, float]]] = {}
         self._sureness: dict[Mention, float] = {}
@@ -153,7 +147,7 @@ class Decoder:
     def decode(self, block: Block, scores: Reals, *, scored_nouns: bool) -> Iterator[Answer]:
         self._beliefs = {m: self._beliefs[m] for m in block.mentions if m in self._beliefs}
         self._sureness = {m: self._sureness[m] for m in self._beliefs}
-        entities = self._reading.entities
+        entities = self._discourse.entities
         rows = {block.mentions[index]: row for row, index in enumerate(block.anaphors.tolist())}
         shares, slots = softmax(scores), block.candidates.tolist()
         for number, own in groupby(block.mentions[len(block.kept) :], lambda m: m.utterance):
@@ -174,7 +168,7 @@ class Decoder:
     def _pronoun(
         self, pronoun: Mention, neighbours: list[Mention], candidates: list[Mention], shares: Reals
     ) -> Answer:
-        focus = pronoun.start == self._reading.focus
+        focus = pronoun.start == self._discourse.focus
         contenders = self._contenders(pronoun, neighbours, candidates, shares, everyone=focus)
         scores = np.array([contender.features for contender in contenders]) @ self._weights
         scores[EXPLETIVE] -= 30 * (pronoun.head.lower != "it")
@@ -187,7 +181,7 @@ class Decoder:
         probability = None
         if winner.antecedent is not None:
             probability = logistic(self._calibration, calibration_features(decision, winner))
-        entity = self._reading.entities.link(pronoun, winner.antecedent)
+        entity = self._discourse.entities.link(pronoun, winner.antecedent)
         self._sureness[pronoun] = winner.probability * winner.inherited**_INHERITANCE
         self._beliefs[pronoun] = [(c.entity, c.probability) for c in ranked[:3] if c.entity]
         if winner.antecedent is None:
@@ -214,7 +208,7 @@ class Decoder:
         *,
         everyone: bool,
     ) -> list[Contender]:
-        entities = self._reading.entities
+        entities = self._discourse.entities
         own = shares[NOBODIES : NOBODIES + len(candidates)]
         nouns = own * [candidate.kind is not Kind.PRONOUN for candidate in candidates]
         nouns /= nouns.sum() + shares[:NOBODIES].sum() + 1e-12

@@ -6,7 +6,8 @@ import numpy as np
 
 from antecede.core.mention import Kind, Mention
 from antecede.core.pronouns import Case, form_of
-from antecede.resolvers.ranked.decoder import Contender, Decision, Reals, softmax
+from antecede.resolvers.ranked.decoder import Contender, Decision
+from antecede.resolvers.reasoner.scoring import Reals, softmax
 
 REACH, AHEAD = 480, 160  # characters on either side of the pronoun
 _THIRD_NEEDS = 0.03

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from antecede.core.errors import ModelError
 from antecede.core.mention import Animacy, Fit, Kind, Passage
 from antecede.core.pronouns import Family
-from antecede.resolvers.base import Reading
+from antecede.resolvers.base import Discourse
 from antecede.resolvers.ranked.blocks import NOBODIES, Block, Blocks, scored_mentions
-from antecede.resolvers.ranked.decoder import Reals
 from antecede.resolvers.ranked.features import COLUMN, MENTION_COLUMNS, PAIR_COLUMNS
 from antecede.resolvers.ranked.network import IMPOSSIBLE
+from antecede.resolvers.reasoner.scoring import Reals
 from antecede.runtime.folder import damaged
 
 RANKER_FILE = "ranker.txt"
@@ -80,8 +80,8 @@ class TreeScorer:
     def prepare(self) -> None:
         _ = self._trees
 
-    def score(self, reading: Reading) -> Iterator[tuple[Block, Reals]]:
-        for block in read_blocks(reading.passages):
+    def score(self, discourse: Discourse) -> Iterator[tuple[Block, Reals]]:
+        for block in read_blocks(discourse.passages):
             features, real = tree_features(block)
             scores = np.full(real.shape, IMPOSSIBLE)
             if len(features):

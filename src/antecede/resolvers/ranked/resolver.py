@@ -6,28 +6,22 @@ from typing import Any, Protocol
 import numpy as np
 
 from antecede.core.question import Answer, Question, Verdict
-from antecede.resolvers.base import Read, Reading, Resolver
+from antecede.resolvers.base import Discourse, PronounResolver, Read
 from antecede.resolvers.ranked.blocks import Block
-from antecede.resolvers.ranked.decoder import (
-    CALIBRATION_PRIOR,
-    PRIOR,
-    Decoder,
-    Reals,
-    Review,
-    softmax,
-)
+from antecede.resolvers.ranked.decoder import CALIBRATION_PRIOR, PRIOR, Decoder, Review
+from antecede.resolvers.reasoner.scoring import Reals, softmax
 
 
 class Scorer(Protocol):
     #: Whether it has an encoder. Then it also links nouns, and needs no entity recogniser.
     encodes: bool
 
-    def score(self, reading: Reading) -> Iterator[tuple[Block, Reals]]: ...
+    def score(self, discourse: Discourse) -> Iterator[tuple[Block, Reals]]: ...
 
     def prepare(self) -> None: ...
 
 
-class LearnedResolver(Resolver):
+class LearnedResolver(PronounResolver):
     def __init__(self, scorer: Scorer, settings: Mapping[str, Any]) -> None:
         self.scorer, self.uses_named_entities = scorer, not scorer.encodes
         self.weights = {name: float(settings["decoder"][name]) for name in PRIOR}
@@ -39,13 +33,16 @@ class LearnedResolver(Resolver):
     def prepare(self) -> None:
         self.scorer.prepare()
 
-    def resolve(self, reading: Reading) -> Iterator[Answer]:
-        return self.decode(reading, self.scorer.score(reading))
+    def resolve(self, discourse: Discourse) -> Iterator[Answer]:
+        return self.decode(discourse, self.scorer.score(discourse))
 
     def decode(
-        self, reading: Reading, scored: Iterable[tuple[Block, Reals]], review: Review | None = None
+        self,
+        discourse: Discourse,
+        scored: Iterable[tuple[Block, Reals]],
+        review: Review | None = None,
     ) -> Iterator[Answer]:
-        decoder = Decoder(reading, self.weights, self.calibration, review)
+        decoder = Decoder(discourse, self.weights, self.calibration, review)
         for block, scores in scored:
             yield from decoder.decode(block, scores, scored_nouns=self.scorer.encodes)
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from antecede.resolvers.base import Reading
+from antecede.resolvers.base import Discourse
 from antecede.resolvers.ranked import network
 from antecede.resolvers.ranked.blocks import Block
-from antecede.resolvers.ranked.decoder import Reals
 from antecede.resolvers.ranked.features import MENTION_COLUMNS, PAIR_COLUMNS, one_hot
 from antecede.resolvers.ranked.windows import read_windows
+from antecede.resolvers.reasoner.scoring import Reals
 from antecede.runtime.encoder import Architecture, Encoder
 from antecede.runtime.folder import read_tensors
 
@@ -30,9 +30,9 @@ class EncoderScorer:
     def prepare(self) -> None:
         _ = self._encoder.folder
 
-    def score(self, reading: Reading) -> Iterator[tuple[Block, Reals]]:
+    def score(self, discourse: Discourse) -> Iterator[tuple[Block, Reals]]:
         vectors = np.zeros((0, self._weights["states"].shape[1]), dtype=np.float32)
-        windows, ahead = tee(read_windows(reading.text, reading.passages, self._encoder.pieces))
+        windows, ahead = tee(read_windows(discourse.text, discourse.passages, self._encoder.pieces))
         encoded = self._encoder.run_each((window.ids, window.rows) for window in ahead)
         for window, (states, attention) in zip(windows, encoded, strict=True):
             block, places = window.block, window.places

@@ -1,18 +1,20 @@
 """The commonsense reasoner: which candidate does a masked language model expect in the gap?"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from antecede.core.pronouns import THIRD_PERSON, form_of
-from antecede.core.question import Option, Question
+from antecede.core.question import Option, Question, Verdict
 from antecede.core.text import Text
 from antecede.resolvers.base import Read
 from antecede.resolvers.reasoner.cloze import Cloze, mask
 from antecede.runtime.encoder import Encoder
 
+REASONER_FILE = "reasoner.safetensors"
+Reals = NDArray[np.float64]
 # In characters: about what fits the encoder's window, with room for far-off candidates.
 _BEFORE, _AFTER, _GLIMPSE = 1000, 400, 100
 _ARTICLE = re.compile(r"\b(?:the|an?) $", re.IGNORECASE)
@@ -26,6 +28,22 @@ def reason(encoder: Encoder, cloze: Cloze) -> NDArray[np.float64]:
         hidden = np.array(list(users.values()), dtype=np.int64)
         scores[list(users)] = encoder.run(masked.ids, masked.rows, hidden=hidden)[0].mean(axis=1)
     return scores
+
+
+def softmax(scores: Reals) -> Reals:
+    shifted = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(shifted / shifted.sum(axis=-1, keepdims=True))
+
+
+def verdict_on(
+    question: Question, read: Read, encoder: Encoder, sharpness: Mapping[str, float]
+) -> Verdict:
+    """`sharpness` makes probabilities of the scores, for a "pronoun" and for a "blank"."""
+    cloze = cloze_for(question, read)
+    scores = reason(encoder, cloze)
+    shares = softmax(scores * sharpness["blank" if is_blank(question) else "pronoun"])
+    notes = {"decided by": "the reasoner", "reasoner": describe_scores(cloze.candidates, scores)}
+    return Verdict(shares.tolist(), calibrated=True, notes=notes)
 
 
 def is_blank(question: Question) -> bool:

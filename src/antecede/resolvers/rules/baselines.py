@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from antecede.core.mention import Fit, Mention, Utterance
 from antecede.core.pronouns import form_of
 from antecede.core.question import Candidate, Question, Verdict
-from antecede.resolvers.base import Read, Reading, locate
+from antecede.resolvers.base import Discourse, Read, locate
 from antecede.resolvers.constraints import Filter, agrees
 from antecede.resolvers.rules.search import MOST_RECENT, Finding, SearchResolver
 from antecede.resolvers.rules.sieve import SieveResolver
@@ -63,11 +63,11 @@ class CombinedResolver(SieveResolver):
         pronoun: Mention,
         utterance: Utterance,
         history: Sequence[list[Mention]],
-        reading: Reading,
+        discourse: Discourse,
     ) -> Finding:
-        finding = super().find(pronoun, utterance, history, reading)
+        finding = super().find(pronoun, utterance, history, discourse)
         if finding.antecedent is None and not finding.nonreferential:
-            return self._ranker.find(pronoun, utterance, history, reading)
+            return self._ranker.find(pronoun, utterance, history, discourse)
         return finding
 
     def choose(self, question: Question, read: Read) -> Verdict:

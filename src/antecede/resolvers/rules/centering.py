@@ -14,7 +14,7 @@ from antecede.core.pronouns import Case, form_of
 from antecede.core.question import Answer, Candidate
 from antecede.english.binding import binding
 from antecede.english.entities import Entities
-from antecede.resolvers.base import Reading
+from antecede.resolvers.base import Discourse
 from antecede.resolvers.constraints import Constraints, Filter
 from antecede.resolvers.rules.lrc import LRC_F
 from antecede.resolvers.rules.search import (
@@ -83,23 +83,23 @@ class CenteringResolver(SearchResolver):
         super().__init__(LRC_F, filter)
         self._ranking = ranking
 
-    def resolve(self, reading: Reading) -> Iterator[Answer]:
+    def resolve(self, discourse: Discourse) -> Iterator[Answer]:
         history: deque[list[Mention]] = deque(maxlen=LOOK_BACK)
         center: Entity | None = None
-        entities = reading.entities
-        for utterance in chain.from_iterable(reading.passages):
-            pronouns, ranked = introduce(utterance, reading), by_function(utterance.mentions)
+        entities = discourse.entities
+        for utterance in chain.from_iterable(discourse.passages):
+            pronouns, ranked = introduce(utterance, discourse), by_function(utterance.mentions)
             previous = list(filter(None, map(entities.of, history[0] if history else ())))
             options = self._options(pronouns, utterance, history, entities)
             chosen = self._best_reading(options, ranked, previous, center, entities)
             for pronoun in pronouns:
                 if pronoun in chosen:
                     finding = _joint_finding(*chosen[pronoun], options[pronoun])
-                    if pronoun.start == reading.focus:  # Rank the other options too.
-                        rest = self.find(pronoun, utterance, history, reading).candidates
+                    if pronoun.start == discourse.focus:  # Rank the other options too.
+                        rest = self.find(pronoun, utterance, history, discourse).candidates
                         finding = replace(finding, candidates=[*finding.candidates[:1], *rest])
                 else:
-                    finding = self.find(pronoun, utterance, history, reading)
+                    finding = self.find(pronoun, utterance, history, discourse)
                 yield finding.accept(pronoun, entities)
             realised = set(map(entities.of, ranked))
             center = next((entity for entity in previous if entity in realised), None)

@@ -9,7 +9,7 @@ from antecede.core.mention import Fit, Kind, Mention, Utterance
 from antecede.core.question import Answer, Candidate
 from antecede.english.binding import NOT_LOCAL
 from antecede.english.entities import Entities
-from antecede.resolvers.base import Reading, Resolver
+from antecede.resolvers.base import Discourse, PronounResolver
 from antecede.resolvers.constraints import Constraints, Filter, binders_of
 
 LOOK_BACK = 30  # sentences
@@ -54,19 +54,19 @@ def _to_the_left(pronoun: Mention, utterance: Utterance) -> Iterator[Mention]:
 MOST_RECENT = Order(_to_the_left, lambda utterance: utterance.mentions[::-1])
 
 
-class SearchResolver(Resolver):
+class SearchResolver(PronounResolver):
     #: Whether `rank` is shown a whole sentence's candidates, and not just those up to a fit.
     exhaustive = False
 
     def __init__(self, order: Order, filter: Filter, reach: int = LOOK_BACK) -> None:
         self._order, self._filter, self._reach = order, filter, reach
 
-    def resolve(self, reading: Reading) -> Iterator[Answer]:
+    def resolve(self, discourse: Discourse) -> Iterator[Answer]:
         history: deque[list[Mention]] = deque(maxlen=LOOK_BACK)
-        for utterance in chain.from_iterable(reading.passages):
-            for pronoun in introduce(utterance, reading):
-                finding = self.find(pronoun, utterance, history, reading)
-                yield finding.accept(pronoun, reading.entities)
+        for utterance in chain.from_iterable(discourse.passages):
+            for pronoun in introduce(utterance, discourse):
+                finding = self.find(pronoun, utterance, history, discourse)
+                yield finding.accept(pronoun, discourse.entities)
             history.appendleft(self._order.earlier(utterance))
 
     def find(
@@ -74,15 +74,15 @@ class SearchResolver(Resolver):
         pronoun: Mention,
         utterance: Utterance,
         history: Sequence[list[Mention]],
-        reading: Reading,
+        discourse: Discourse,
     ) -> Finding:
-        focus = pronoun.start == reading.focus
+        focus = pronoun.start == discourse.focus
         if pronoun.expletive and not focus:
             return Finding(nonreferential=True, notes={"expletive": pronoun.expletive})
-        constraints = Constraints(pronoun, utterance.mentions, reading.entities, self._filter)
+        constraints = Constraints(pronoun, utterance.mentions, discourse.entities, self._filter)
         fitting: list[tuple[int, Mention]] = []
         rejected: list[Candidate] = []
-        for distance, candidate in self._search(pronoun, utterance, history, reading.entities):
+        for distance, candidate in self._search(pronoun, utterance, history, discourse.entities):
             if fitting and not focus and min(d for d, _ in fitting) < distance:
                 break
             fit, reason = constraints.judge(candidate)
@@ -134,11 +134,11 @@ def _doubt(candidate: Mention, reason: str) -> int:
     return 12 if reason == "animacy" and candidate.kind is not Kind.NAME else 2
 
 
-def introduce(utterance: Utterance, reading: Reading) -> list[Mention]:
+def introduce(utterance: Utterance, discourse: Discourse) -> list[Mention]:
     """Enter a sentence's noun phrases in the entities, and give its pronouns."""
     for mention in utterance.mentions:
         if mention.kind not in (Kind.PRONOUN, Kind.PAIR, Kind.SPEAKER):
-            reading.entities.meet(mention)
+            discourse.entities.meet(mention)
     return [mention for mention in utterance.mentions if mention.kind is Kind.PRONOUN]
 
 

@@ -8,7 +8,7 @@ from antecede.core.mention import Kind, Mention, Passage, Utterance, mentions_in
 from antecede.core.question import Answer
 from antecede.english.entities import Entities
 from antecede.english.names import initials, read_name
-from antecede.resolvers.base import Reading
+from antecede.resolvers.base import Discourse
 from antecede.resolvers.constraints import Filter
 from antecede.resolvers.rules.search import Order, SearchResolver, breadth_first
 
@@ -143,14 +143,14 @@ class SieveResolver(SearchResolver):
         order = Order(_within, lambda utterance: breadth_first(utterance.mentions))
         super().__init__(order, filter, reach=_PRONOUN_REACH)
 
-    def resolve(self, reading: Reading) -> Iterator[Answer]:
+    def resolve(self, discourse: Discourse) -> Iterator[Answer]:
         def clustered() -> Iterator[Passage]:
             earlier: deque[Mention] = deque(maxlen=_NOUNS_KEPT)
-            for passage in reading.passages:
+            for passage in discourse.passages:
                 kinds = (Kind.NAME, Kind.DESCRIPTION, Kind.GROUP)
                 nouns = [m for m in mentions_in([passage]) if m.kind in kinds]
-                _cluster(nouns, earlier, reading.entities)
+                _cluster(nouns, earlier, discourse.entities)
                 earlier.extend(nouns)
                 yield passage
 
-        return super().resolve(replace(reading, passages=clustered()))
+        return super().resolve(replace(discourse, passages=clustered()))

@@ -24,6 +24,7 @@ _OPENS_A_LINE = re.compile(
     r"|(?:[a-z_\d]+|[A-Z][\w.'-]*(?: [A-Z\d][\w.'-]*){0,3})(?: \(.{1,20}\))?: "
 )
 _NARROWEST_WRAPPING = 50
+_WORDS_AT_A_TIME = 50_000
 
 
 class Word(NamedTuple):
@@ -130,3 +131,30 @@ class Pieces:
                 firsts[done:upto] - start + 1,
             )
             done = upto
+
+
+class Words(NamedTuple):
+    """All of a text's words, as arrays: a book's would be too many objects."""
+
+    clean: str
+    starts: Ints
+    ends: Ints
+    gaps: Ints
+
+    @classmethod
+    def of(cls, text: Text) -> "Words":
+        rows = np.fromiter(((w.start, w.end, w.gap) for w in split(text)), np.dtype((np.int64, 3)))
+        return cls(text.clean, *rows.T)
+
+    def spelled(self, first: int, last: int) -> list[str]:
+        places = zip(self.starts[first:last].tolist(), self.ends[first:last].tolist(), strict=True)
+        return [self.clean[start:end] for start, end in places]
+
+    def encode(self, pieces: Pieces) -> Encoded:
+        parts, count = [], 0
+        for first in range(0, len(self.starts), _WORDS_AT_A_TIME):
+            last = first + _WORDS_AT_A_TIME
+            part = pieces.encode(self.spelled(first, last), self.gaps[first:last].tolist())
+            parts.append(part._replace(firsts=part.firsts + count))
+            count += len(part.ids)
+        return Encoded(*map(np.concatenate, zip(*parts, strict=True)))

@@ -142,18 +142,20 @@ def _gap(data: Path) -> list[Passage]:
     return _passages(choices, names_only=True)
 
 
-def read_sources(data: Path, passages: Path) -> Sources:
+def read_sources(data: Path, passages: Path | None) -> Sources:
     """`data` is the folder of public data, and `passages` has the project's own."""
     names = FirstNames.read(data / "lexicons" / "name_counts.tsv")
     gum = public_data.commercial(read_annotated([data / "gum" / "train"]))
     litbank = (data / "litbank" / "train.jsonl").read_text("utf-8").splitlines()
-    everyday = _marked(passages / "everyday")
+    everyday, targeted = (
+        _marked(passages / n) if passages else [] for n in ("everyday", "targeted")
+    )
     whole = {
         "gum": [from_annotated(document) for document in gum],
         "litbank": [from_chains(json.loads(line)) for line in litbank],
         "gap": _gap(data),
         "everyday": everyday,
-        "targeted": _marked(passages / "targeted"),
+        "targeted": targeted,
     }
     training = {name: _tenths(own, without=[_HELD_OUT]) for name, own in whole.items()}
     training["everyday"] = _tenths(everyday, without=[_HELD_OUT, _DEVELOPMENT])

@@ -1,0 +1,64 @@
+"""The words of a mention that can stand for its entity elsewhere."""
+
+from collections.abc import Iterator
+
+from antecede.core.document import Phrase, Token
+from antecede.core.mention import Kind, Label, Mention, Role
+from antecede.core.pronouns import words
+from antecede.syntax.projection import is_coordination
+
+_LONGEST_RESTRICTION = 7  # words
+_BREAKS = words(", ; : ( ) [ ] . ? ! — – -- ...")
+
+
+def label_of(mention: Mention) -> Label:
+    restriction = _restriction(mention) if mention.kind is not Kind.NAME else ()
+    container = mention.container
+    whole = container if container and mention.role is Role.CONJUNCT else mention
+    copyable = (
+        restriction is not None
+        # "A passport or licence" is neither one of them nor both.
+        and not (whole.members and any(token.lower in ("or", "nor") for token in whole.tokens))
+        and (mention.kind is Kind.NAME or _is_full(mention))
+    )
+    return Label(
+        *(mention.start, mention.end, mention.tokens, mention.traits.plural is not False),
+        *(mention.utterance, mention.quoted, restriction or (), copyable),
+    )
+
+
+def _is_full(mention: Mention) -> bool:
+    """Said again, "some", "the other" or "a pilot" of "Ana is a pilot" would name nobody."""
+    predicate = mention.role is Role.PREDICATE and not any(
+        token.tag == "EX" for token in mention.sentence.tokens
+    )
+    return not predicate and (bool(mention.members) or mention.head.tag.startswith("NN"))
+
+
+def _restriction(mention: Mention) -> tuple[Token, ...] | None:
+    """What narrows a noun down, as in "patients with gout", or None if it is too long to repeat."""
+    tokens = mention.sentence.tokens
+    start = end = mention.tokens[-1].position + 1
+    for modifier in _parts(mention.phrase, whole=bool(mention.members)):
+        if modifier.end <= end or modifier.label == "POS":
+            continue
+        if tokens[max(end, modifier.start)].text in _BREAKS:  # "the pupils, who had passed"
+            break
+        if modifier.start > end:  # "Those pupils may leave who have passed."
+            return None
+        end = modifier.end
+    while end > start and tokens[end - 1].text in _BREAKS:
+        end -= 1
+    found = tuple(tokens[start:end])
+    marks = sum(token.text == '"' for token in found)
+    if len(found) > _LONGEST_RESTRICTION or marks % 2 or any(t.text in _BREAKS for t in found):
+        return None
+    return found if any(token.text[0].isalnum() for token in found) else ()
+
+
+def _parts(phrase: Phrase, *, whole: bool) -> Iterator[Phrase]:
+    for child in phrase.children:
+        if child.label == "NP" and child.head is phrase.head:
+            yield from _parts(child, whole=whole)
+        elif whole or not is_coordination(phrase):
+            yield child

@@ -1,0 +1,188 @@
+"""Turn a decoding into what a resolver returns."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from antecede.core.findings import Finding, Findings, Quotation, Slot, Status, Weighed
+from antecede.core.mention import Entity, Label, Role, Traits
+from antecede.core.pronouns import Family
+from antecede.resolvers.reader.decoder import Decoded
+from antecede.resolvers.reader.nodes import Form, Node
+from antecede.resolvers.reader.participants import person_of
+from antecede.resolvers.reader.pronouns import Decision
+from antecede.resolvers.reader.referents import doubts, nearest, referent_of, referents_of
+from antecede.resolvers.reader.weighing import NOBODY, Contender, Scales
+from antecede.runtime.reader.layout import KINDS
+
+_ONLY_CANDIDATE = 0.95
+_PLAIN_IT = 0.9  # An "it" with no antecedent that is less surely a mention stands for nothing.
+
+
+class Report:
+    def __init__(self, decoded: Decoded, scales: Scales, *, explain: bool) -> None:
+        self._decoded, self._scales, self._explain = decoded, scales, explain
+        self._ledger = ledger = decoded.ledger
+        self._members: dict[int, list[int]] = defaultdict(list)
+        for number, node in enumerate(ledger.nodes):
+            if node.form is not Form.OTHER:
+                self._members[ledger.entities[number]].append(number)
+        self._entities: dict[int, Entity] = {}
+
+    def findings(self) -> Findings:
+        pronouns = [self._pronoun(d) for d in self._decoded.pronouns.decisions.values()]
+        quotations = list(self._quotations())
+        entities = [self._entity(e) for e, members in self._members.items() if len(members) > 1]
+        entities += [
+            self._entity(e) for e in self._decoded.pronouns.parts if len(self._members[e]) == 1
+        ]
+        return Findings(
+            pronouns, entities, quotations, list(self._descriptions()), list(self._speakers())
+        )
+
+    def _label(self, number: int) -> Label:
+        node = self._ledger.nodes[number]
+        assert node.label is not None
+        return node.label._replace(quoted=self._is_quoted(node))
+
+    def _is_quoted(self, node: Node) -> bool:
+        return self._decoded.voices.quotations.holding(node.at) is not None
+
+    def _slot(self, node: Node) -> Slot:
+        assert node.slot is not None
+        return node.slot._replace(quoted=self._is_quoted(node))
+
+    def _entity(self, number: int) -> Entity:
+        if number in self._entities:
+            return self._entities[number]
+        ledger, profile = self._ledger, self._ledger.profile(number)
+        parts = self._decoded.pronouns.parts.get(number, ())
+        entity = self._entities[number] = Entity(Traits(profile.plural, profile.gender))
+        entity.parts = tuple(self._entity(ledger.entities[n]) for n in parts)
+        kinds = profile.kinds.copy()
+        for member in self._members[number]:
+            node = ledger.nodes[member]
+            entity.extents[node.place] = node.extent
+            if node.label is not None:
+                (entity.names if node.name else entity.descriptions).append(self._label(member))
+                continue
+            kinds += node.kinds / 3
+            if node.grammar is not None:
+                entity.pronouns.append(node.place)
+                entity.called[node.grammar.family] += 1
+            else:
+                entity.others.append(node.place)
+        entity.kind = KINDS[kinds.argmax()] if kinds.max() > 0.35 * kinds.sum() else None
+        entity.goes_by = profile.goes_by
+        return entity
+
+    def _pronoun(self, decision: Decision) -> Finding:
+        ledger, stage, number = self._ledger, self._decoded.pronouns, decision.number
+        node, best, entity = ledger.nodes[number], decision.contenders[0], ledger.entities[number]
+        assert node.grammar is not None
+        referents = referents_of(ledger, stage, decision)
+        antecedents = list(best.parts) or self._antecedent(decision, best)
+        status: Status = "resolved" if antecedents else "unresolved"
+        probability = best.probability if antecedents else None
+        if antecedents and referents:
+            probability = self._scales.chance(
+                "calibration", doubts(ledger, stage, decision, referents)
+            )
+            if (
+                best.features.get("only")
+                and node.grammar.family < Family.IT
+                and best.probability > 0.8
+            ):
+                probability = max(probability, _ONLY_CANDIDATE * referents[0].trust)
+        elif not antecedents and node.head.lower == "it":
+            empty = node.grammar.expletive or node.head.relation == "expl" or best.entity != NOBODY
+            status = "nonreferential" if empty or node.anchor.mention < _PLAIN_IT else status
+        nobody = sum(c.probability for c in decision.contenders if c.entity == NOBODY)
+        return Finding(
+            *(self._slot(node), self._entity(entity)),
+            [self._label(one.node) for one in referents] if antecedents else [],
+            probability,
+            status,
+            [ledger.nodes[n].place for n in antecedents],
+            list(self._candidates(decision)) if self._explain else (),
+            decision.notes | {"nothing so far": f"{nobody:.3f}"} if self._explain else {},
+        )
+
+    def _antecedent(self, decision: Decision, contender: Contender) -> list[int]:
+        """The entity's mention that the pointers liked best, or else its nearest."""
+        ledger, number = self._ledger, decision.number
+        members = self._members.get(contender.entity, [])
+        pointed = [
+            n
+            for n in (*decision.links, *decision.names)
+            if n != number
+            and ledger.entities[n] == contender.entity
+            and ledger.nodes[n].form is not Form.OTHER
+        ]
+        if pointed:
+            return [max(pointed, key=lambda n: decision.weight(n) + decision.links.get(n, 0))]
+        near = nearest(members, number) if members else number
+        return [near] if near != number else members[1:2]
+
+    def _candidates(self, decision: Decision) -> Iterator[Weighed]:
+        ledger, weights = self._ledger, {**decision.links, **decision.names}
+        for contender in decision.contenders:
+            referent = referent_of(ledger, contender.entity, decision.number, weights)
+            shown = contender.parts or (
+                [referent.node] if referent else self._antecedent(decision, contender)
+            )
+            if shown:
+                place = (ledger.nodes[shown[0]].place[0], ledger.nodes[shown[-1]].place[1])
+                score = None if contender.ruled_out else contender.probability
+                yield Weighed(place, score, contender.ruled_out)
+
+    def _quotations(self) -> Iterator[Quotation]:
+        ledger, decoded = self._ledger, self._decoded
+        for place, speaker in zip(decoded.voices.quotations.places, decoded.speakers, strict=True):
+            profile = ledger.profile(speaker.entity)
+            if mentions := profile.named or profile.nouns or self._members.get(speaker.entity):
+                after = ledger.graph.within(place[0], place[1] + 40).stop
+                mention = ledger.nodes[nearest(mentions, after)]
+                yield Quotation(
+                    place, self._entity(speaker.entity), mention.place, speaker.probability
+                )
+            else:
+                yield Quotation(place)
+
+    def _descriptions(self) -> Iterator[Finding]:
+        ledger, nodes = self._ledger, self._ledger.nodes
+        for number, node in enumerate(nodes):
+            entity = ledger.entities[number]
+            if node.form is not Form.NOUN or node.slot is None or not ledger.profile(entity).named:
+                continue
+            name = nearest(ledger.profile(entity).named, number)
+            # "The winner was Ana" must not become "Ana was Ana".
+            said_to_be = any(
+                nodes[n].name and nodes[n].role is Role.PREDICATE and ledger.entities[n] == entity
+                for n in range(number + 1, min(number + 3, len(nodes)))
+            )
+            if name < number and not nodes[name].traits.plural and not said_to_be:
+                yield self._named(number, entity, name, ledger.sureness[number])
+
+    def _speakers(self) -> Iterator[Finding]:
+        """Each "I" of a labelled turn, and each "you" if there is just one other speaker."""
+        ledger, voices, turns = self._ledger, self._decoded.voices, self._decoded.turns
+        labels: dict[int, list[int]] = defaultdict(list)
+        for place, label in voices.labels.items():
+            labels[turns[place]].append(label)
+        for turn, own in zip(voices.turns, turns, strict=True):
+            other = [entity for entity in labels if entity != own] if len(labels) == 2 else []
+            for number in ledger.graph.within(turn.start, turn.end):
+                node = ledger.nodes[number]
+                if node.form is not Form.PARTICIPANT or voices.quoted.holding(node.at) is not None:
+                    continue
+                person = person_of(node.head.lower)
+                if person == "i" and own in labels:
+                    yield self._named(number, own, nearest(labels[own], number), 1.0)
+                elif person == "you" and other == [ledger.entities[number]]:
+                    probability = min(self._decoded.participants[number], 2 * node.anchor.mention)
+                    name = nearest(labels[other[0]], number)
+                    yield self._named(number, other[0], name, probability)
+
+    def _named(self, number: int, entity: int, name: int, probability: float) -> Finding:
+        slot = self._slot(self._ledger.nodes[number])
+        return Finding(slot, self._entity(entity), [self._label(name)], probability)

@@ -1,0 +1,84 @@
+"""A trained reader, converted once into the cache and run without PyTorch."""
+
+import hashlib
+import logging
+import shutil
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from antecede.core.text import Text
+from antecede.runtime.cache import cached
+from antecede.runtime.folder import ModelFolder, damaged
+from antecede.runtime.onnx_graph import Device
+from antecede.runtime.reader.graph import Converter
+from antecede.runtime.reader.layout import Size
+from antecede.runtime.reader.reading import Reading, Stream
+from antecede.runtime.reader.weights import TOKENIZER_FILE, WEIGHTS_FILE, load_weights
+from antecede.runtime.reader.words import Pieces, Words
+from antecede.runtime.sessions import Sessions
+
+logger = logging.getLogger("antecede")
+_GRAPH_VERSION = 1  # Raise it when the conversion changes, so that old caches are not used.
+_GRAPH_FILE, _RELATIONS_FILE = "reader.onnx", "relations.safetensors"
+
+
+class Network:
+    """`model` is the folder with its weights."""
+
+    def __init__(self, size: Size, model: Path, threads: int, device: Device = "cpu") -> None:
+        self.size, self._model, self._device = size, model, device
+        self._sessions = Sessions(lambda: self.folder / _GRAPH_FILE, threads, device)
+
+    @classmethod
+    def of(cls, model: ModelFolder, threads: int, device: Device = "cpu") -> "Network":
+        return cls(Size.from_dict(model.settings["reader"]), model.path, threads, device)
+
+    @cached_property
+    def folder(self) -> Path:
+        """The converted network, which is downloaded and built if it is not in the cache."""
+        key = hashlib.sha256(repr((_GRAPH_VERSION, self.size, self._device)).encode())
+        try:
+            key.update((self._model / WEIGHTS_FILE).read_bytes())
+        except OSError as error:
+            raise damaged(self._model / WEIGHTS_FILE) from error
+        return cached(f"reader-{key.hexdigest()[:16]}", self._convert)
+
+    def _convert(self, folder: Path) -> None:
+        source, trained = self.size.source, load_weights(self._model / WEIGHTS_FILE)
+        if self.size.rank and source.revision:
+            message = "Fetching %s (%d MB) and converting it. This happens once."
+            logger.info(message, source.name, source.megabytes)
+        base = source.fetch() if self.size.rank else self._model
+        shutil.copyfile(base / TOKENIZER_FILE, folder / TOKENIZER_FILE)
+        try:  # CUDA has no kernels for these int8 products.
+            graph = Converter(self.size, trained, base, int8=self._device == "cpu").build()
+            relations = {name: trained[f"relation.{name}"] for name in ("weight", "bias")}
+        except (KeyError, ValueError, IndexError) as error:
+            raise damaged(self._model / WEIGHTS_FILE) from error
+        graph.save(folder / _GRAPH_FILE)
+        save_file(relations, folder / _RELATIONS_FILE)
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        return Pieces(self.folder / TOKENIZER_FILE, self.size)
+
+    @cached_property
+    def _relations(self) -> dict[str, np.ndarray]:
+        return load_file(self.folder / _RELATIONS_FILE)
+
+    def read(self, text: Text, *, references: bool = True) -> Iterator[Reading]:
+        """Read a text, a few sentences at a time. Without `references`, only their syntax."""
+        words = Words.of(text)
+        if not len(words.starts):
+            return
+        feeds = (
+            {**window._asdict(), "referring": np.arange(len(window.places) if references else 1)}
+            for window in self.pieces.windows(words.encode(self.pieces))
+        )
+        stream = Stream(words, self._relations["weight"], self._relations["bias"])
+        for syntax, reference in self._sessions.run_each(feeds):
+            yield from stream.add(syntax, reference if references else None)

@@ -1,0 +1,225 @@
+"""Turn the network's vectors into sentences, anchors and pointers. The vectors are not kept."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from antecede.core.document import MAX_SENTENCE_WORDS
+from antecede.core.pronouns import THIRD_PERSON
+from antecede.runtime.checkpoint import Floats
+from antecede.runtime.reader.layout import (
+    FIELDS,
+    INSIDE,
+    OPENS_SPEECH,
+    PENN_TAGS,
+    POINTERS,
+    PRO_FORMS,
+    REACH,
+    RELATIONS,
+    SENTENCE,
+    Ints,
+    bucket,
+)
+from antecede.runtime.reader.spanning import best_tree
+from antecede.runtime.reader.words import GLUED, PARAGRAPH, Words
+
+AHEAD = 128
+BACK = REACH - AHEAD
+#: A probability for each likely word, by its offset. The pointing word's own stands for "none".
+Pointer = Mapping[int, float]
+_LIKELY_MENTION, _LEAST_WEIGHT = 0.3, 3e-4
+_FAR = 2048
+_BUCKETS = bucket(np.arange(-_FAR, _FAR + 1))
+_COLUMNS = {
+    name: slice(end - width, end)
+    for fields in FIELDS.values()
+    for (name, width), end in zip(fields.items(), accumulate(fields.values()), strict=True)
+}
+
+
+class Tagged(NamedTuple):
+    start: int
+    end: int
+    tag: str
+    head: int  # its position in the sentence, or -1 for the root
+    relation: str
+
+
+class Anchor(NamedTuple):
+    """A word that may anchor the mention from `start` to `end`."""
+
+    start: int
+    end: int
+    mention: float  # the probability that it does
+    kinds: Floats
+    link: Pointer
+    name: Pointer
+
+
+class Opening(NamedTuple):
+    """A quotation mark, the probability that it opens speech, and who would be speaking."""
+
+    speech: float
+    speaker: Pointer
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What the network says of some sentences in a row. Offsets are into the clean text."""
+
+    sentences: Sequence[Sequence[Tagged]]
+    anchors: Mapping[int, Anchor]
+    openings: Mapping[int, Opening]
+
+
+def _softmax(scores: Floats) -> Floats:
+    shifted = np.exp(np.maximum(scores - scores.max(-1, keepdims=True), -40))
+    return np.asarray(shifted / shifted.sum(-1, keepdims=True))
+
+
+@cache
+def _thread_pools() -> Any:
+    return ThreadpoolController()
+
+
+class Stream:
+    """Takes each window's vectors in turn, and holds only those that a pointer can still reach."""
+
+    def __init__(self, words: Words, relations: Floats, relation_biases: Floats) -> None:
+        self._words, self._relations, self._relation_biases = words, relations, relation_biases
+        self._base = 0  # the number of the first word that is held
+        self._done = 0  # how many of those held have been read
+        self._vectors: dict[str, Floats] = {}
+        self._lower: list[str] = []
+        self._spellings = np.zeros(0, np.int64)
+
+    def add(self, syntax: Floats, reference: Floats | None) -> Iterator[Reading]:
+        dropped, first = max(0, self._done - BACK), self._base + len(self._lower)
+        for head, fresh in (("syntax", syntax), ("reference", reference)):
+            if fresh is not None:
+                held = self._vectors.get(head, fresh[:0])
+                self._vectors[head] = np.concatenate([held[dropped:], fresh])
+        self._base, self._done = self._base + dropped, self._done - dropped
+        spelled = self._words.spelled(first, first + len(syntax))
+        self._lower = self._lower[dropped:] + [word.lower() for word in spelled]
+        numbers = {word: number for number, word in enumerate(self._lower)}
+        self._spellings = np.array([numbers[word] for word in self._lower])
+        tokens, edges = self._boundaries()
+        if len(edges) > 1:
+            # NumPy's threads would go on spinning, on the cores that the encoder needs.
+            with _thread_pools().limit(limits=1, user_api="blas"):
+                reading = self._read(tokens, edges)
+            self._done = edges[-1]
+            yield reading
+
+    def _field(self, name: str) -> Floats:
+        head = "syntax" if name in FIELDS["syntax"] else "reference"
+        return self._vectors[head][:, _COLUMNS[name]]
+
+    def _boundaries(self) -> tuple[Ints, list[int]]:
+        """The unread words that start tokens, and the edges of the sentences that are ready."""
+        done, held, lower = self._done, len(self._lower), self._lower
+        said = self._field("boundary").argmax(1)
+        gaps = self._words.gaps[self._base : self._base + held]
+        starts = (said != INSIDE) | (gaps != GLUED)
+        for i in (i for i in range(done, held) if lower[i] in THIRD_PERSON):
+            if not {"/", ".", "@", "_"} & set(lower[max(0, i - 1) : i]) or starts[i]:  # an address
+                starts[i : i + 2] = True
+        last = self._base + held == len(self._words.starts)
+        opening = np.flatnonzero((said == SENTENCE) | (gaps == PARAGRAPH)).tolist()
+        edges = [done]
+        for edge in (edge for edge in [*opening, held] if edge > done):
+            edges += range(edges[-1] + MAX_SENTENCE_WORDS, edge, MAX_SENTENCE_WORDS)
+            edges.append(edge)
+        edges = [edge for edge in edges if last or edge <= held - AHEAD]
+        starts[[edge for edge in edges if edge < held]] = True
+        return done + np.flatnonzero(starts[done : edges[-1] if edges else done]), edges
+
+    def _scores(self, name: str, asking: Ints, among: Ints) -> Floats:
+        """[asking, among]"""
+        field, width = self._field(name), POINTERS[name]
+        own, offsets = field[asking], among - asking[:, None]
+        scores = (own[:, :width] * width**-0.5) @ field[among, width : 2 * width].T
+        buckets = _BUCKETS[np.clip(offsets, -_FAR, _FAR) + _FAR]
+        scores += np.take_along_axis(own[:, 2 * width :], buckets, axis=1)
+        same = (self._spellings[asking][:, None] == self._spellings[among]) & (offsets != 0)
+        return np.asarray(scores + own[:, -1:] * same)
+
+    def _read(self, tokens: Ints, edges: list[int]) -> Reading:
+        sentences = self._sentences(tokens, edges)
+        if "reference" not in self._vectors:
+            return Reading(sentences, {}, {})
+        new, lower = np.arange(edges[0], edges[-1]), self._lower
+        marks = np.array([i for i in new.tolist() if lower[i] in "\"'`"], np.int64)
+        speech = _softmax(self._field("quote")[marks])[:, OPENS_SPEECH].tolist()
+        openings = map(Opening, speech, self._pointers("speaker", marks, AHEAD))
+        offsets = self._words.starts[self._base + marks].tolist()
+        return Reading(
+            sentences, self._anchors(new, edges), dict(zip(offsets, openings, strict=True))
+        )
+
+    def _sentences(self, tokens: Ints, edges: list[int]) -> list[list[Tagged]]:
+        starts = self._words.starts[self._base + tokens].tolist()
+        ends = self._words.ends[self._base + np.append(tokens[1:], edges[-1]) - 1].tolist()
+        scores, places = self._scores("head", tokens, tokens), np.searchsorted(tokens, edges)
+        stretches = list(pairwise(places.tolist()))
+        heads = np.concatenate([a + best_tree(scores[a:b, a:b]) for a, b in stretches])
+        pairs = self._field("dependent")[tokens] + self._field("governor")[tokens[heads]]
+        likely = np.maximum(pairs, 0) @ self._relations.T + self._relation_biases
+        likely[:, RELATIONS.index("root")] = np.where(heads == np.arange(len(heads)), 1e9, -1e9)
+        relations, above = likely.argmax(1).tolist(), heads.tolist()
+        tags = self._field("tag")[tokens].argmax(1).tolist()
+        return [
+            [
+                Tagged(
+                    *(starts[i], ends[i], PENN_TAGS[tags[i]]),
+                    *(-1 if above[i] == i else above[i] - a, RELATIONS[relations[i]]),
+                )
+                for i in range(a, b)
+            ]
+            for a, b in stretches
+        ]
+
+    def _anchors(self, new: Ints, edges: list[int]) -> dict[int, Anchor]:
+        words, likely = self._words, _softmax(self._field("mention"))[:, 1]
+        pro_form = np.array([self._lower[i] in PRO_FORMS for i in new.tolist()])
+        chosen = pro_form | (likely[new] > _LIKELY_MENTION)
+        anchors, sentence = new[chosen], np.searchsorted(edges, new, side="right")
+        together = sentence[chosen][:, None] == sentence
+        extents = []
+        for name, side, offsets in (("start", 1, words.starts), ("end", -1, words.ends)):
+            allowed = together & (side * (anchors[:, None] - new) >= 0)
+            best = np.where(allowed, self._scores(name, anchors, new), -np.inf).argmax(1)
+            extents.append(offsets[self._base + new[best]].tolist())
+        names = iter(self._pointers("name", new[pro_form], AHEAD))
+        found = map(
+            Anchor,
+            *extents,
+            likely[anchors].tolist(),
+            _softmax(self._field("kind")[anchors]),
+            self._pointers("link", anchors, 0),
+            (next(names) if asks else {} for asks in pro_form[chosen].tolist()),
+        )
+        return dict(zip(words.starts[self._base + anchors].tolist(), found, strict=True))
+
+    def _pointers(self, name: str, asking: Ints, ahead: int) -> list[dict[int, float]]:
+        pointers: list[dict[int, float]] = [{} for _ in asking]
+        if pointers:
+            among = np.arange(
+                max(0, asking[0] - BACK), min(len(self._lower), asking[-1] + 1 + ahead)
+            )
+            offsets = among - asking[:, None]
+            allowed = (offsets >= -BACK) & (offsets <= ahead)
+            weights = _softmax(np.where(allowed, self._scores(name, asking, among), -np.inf))
+            rows, columns = np.nonzero(weights > _LEAST_WEIGHT)
+            targets = self._words.starts[self._base + among[columns]].tolist()
+            for row, target, weight in zip(
+                rows.tolist(), targets, weights[rows, columns].tolist(), strict=True
+            ):
+                pointers[row][target] = weight
+        return pointers

@@ -1,0 +1,57 @@
+"""The reader's dependencies as our phrase trees."""
+
+from collections.abc import Iterator
+
+from antecede.core.document import Sentence, Token
+from antecede.core.text import Text
+from antecede.runtime.reader.layout import KINDS
+from antecede.runtime.reader.network import Network
+from antecede.runtime.reader.reading import Reading
+from antecede.syntax.lemmas import lemma
+from antecede.syntax.projection import project
+
+#: The reader's kinds, by the names that the grammar knows from entity recognisers.
+_ENTITY_TYPES = {"person": "PERSON", "organization": "ORG", "place": "GPE", "time": "DATE"}
+
+
+class ReaderParser:
+    """`entities` says whether names are to get their types, which takes the reference head."""
+
+    def __init__(self, network: Network, *, entities: bool = True) -> None:
+        self._network, self._entities = network, entities
+
+    def parse(self, text: Text) -> Iterator[Sentence]:
+        for reading in self._network.read(text, references=self._entities):
+            yield from sentences_of(text, reading)
+
+    def prepare(self) -> None:
+        _ = self._network.folder
+
+
+def sentences_of(text: Text, reading: Reading) -> Iterator[Sentence]:
+    for tagged in reading.sentences:
+        types = {}
+        for position, (start, _, tag, head, relation) in enumerate(tagged):
+            if tag.startswith("NNP") and (anchor := reading.anchors.get(start)):
+                kind = KINDS[anchor.kinds.argmax()]
+                own = _ENTITY_TYPES.get(kind, "" if kind == "animal" else "PRODUCT")
+                types[position] = types[head if relation == "flat" else position] = own
+        tokens = []
+        for position, (start, end, tag, head, relation) in enumerate(tagged):
+            word = text.clean[start:end]
+            lower, entity = word.lower(), types.get(position, "")
+            tokens.append(
+                Token(
+                    position,
+                    start,
+                    end,
+                    word,
+                    lower,
+                    lemma(lower, tag),
+                    tag,
+                    entity,
+                    head,
+                    relation,
+                )
+            )
+        yield from project(tokens, universal=True)
