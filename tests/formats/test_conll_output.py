@@ -2,14 +2,17 @@
 
 import io
 import re
+from types import SimpleNamespace
 
 import pytest
 from commands import LRC
 from corpus import conllu
 from udapi.core.document import Document
 
+from antecede import Span
 from antecede.evaluation.metrics.clusters import METRICS, cluster_scores
 from antecede.formats.conll2012 import read_conll2012
+from antecede.formats.conll_writing import own_conllu_lines
 from antecede.formats.conllu import read_conllu
 from antecede.formats.rows import ReadOptions, read_rows
 from antecede.jobs import document_of
@@ -140,3 +143,11 @@ def test_a_lone_word_comes_before_a_closing_bracket(command):
     document = loaded(out)
     assert len(document.coref_entities) == 2
     assert re.findall("Entity=.*", document.to_conllu_string()) == re.findall("Entity=.*", out)
+
+
+def test_a_cluster_with_no_pronoun_is_written_with_its_kind():
+    (read,) = read_conllu(io.StringIO(conllu()), "a")
+    cluster = SimpleNamespace(kind="person", mentions=(Span(0, 3, "Ana"), Span(8, 15, "a nurse")))
+    out = "".join(own_conllu_lines(read, 1, SimpleNamespace(clusters=[cluster], links=())))
+    (entity,) = loaded(out).coref_entities
+    assert (entity.etype, [m.head.form for m in entity.mentions]) == ("person", ["Ana", "nurse"])

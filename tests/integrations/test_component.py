@@ -1,11 +1,13 @@
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from antecede import UsageError
+from antecede import Span, UsageError
+from antecede.integrations import spacy_component
 from antecede.runtime.spacy_pipeline import default_pipeline
 
 TEXT = "🎉 Ana  left.\n\nShe’s waving."
@@ -78,3 +80,17 @@ def test_a_doc_that_the_first_release_saved(nlp):
     doc._.pronoun_links = [{"status": "resolved"}]
     assert referents(doc) == [("She", "Ana", 0)]
     assert referents(doc[6:].as_doc(copy_user_data=True)) == []
+
+
+def test_clusters_and_quotations_are_span_groups(nlp):
+    doc, ana, me = nlp.make_doc('"I won," said Ana.'), Span(14, 17, "Ana"), Span(1, 2, "I")
+    cluster = SimpleNamespace(kind="person", mentions=(me, ana))
+    quote = SimpleNamespace(quote=Span(0, 8, '"I won,"'), speaker=ana)
+    result = SimpleNamespace(links=(), chains=(), clusters=[cluster], quotes=[quote])
+    spacy_component._annotate(doc, result)
+    stored = DocBin(docs=[nlp.make_doc("Hello."), doc], store_user_data=True).to_bytes()
+    doc = Doc.from_docs(list(DocBin().from_bytes(stored).get_docs(nlp.vocab)))
+    mentions = [(span.text, span.label_) for span in doc.spans["antecede_cluster_1"]]
+    assert mentions == [("I", "person"), ("Ana", "person")]
+    (span,) = doc.spans["antecede_quotes"]
+    assert (span.text, span._.quote_speaker.text) == ('"I won,"', "Ana")

@@ -17,11 +17,6 @@ class _Extent(NamedTuple):
     last: int
 
 
-def _entities(result: Resolution) -> list[tuple[str, Sequence[Span]]]:
-    """Each one's kind, if that is known, and its mentions."""
-    return [("", chain) for chain in result.chains]
-
-
 class Marks:
     """Neither format lets a mention leave its sentence, or belong to two entities."""
 
@@ -30,8 +25,8 @@ class Marks:
         self._starts, self._ends = ([word.place[side] for word in words] for side in (0, 1))
         self._entities: dict[_Extent, int] = {}
         self._kinds: list[str] = []  # of the entities from 1
-        for kind, mentions in _entities(result):
-            self._add(kind, mentions)
+        for cluster in result.clusters:
+            self._add(cluster.kind or "", cluster.mentions)
         self._parts: dict[int, tuple[int, list[int]]] = {}  # by the position of the pronoun
         wholes = set()
         for link in (link for link in result.links if len(link.antecedents) > 1):

@@ -8,13 +8,15 @@ from spacy.tokens import Doc, Span, Token
 
 from antecede.core.document import Document
 from antecede.core.errors import UsageError
+from antecede.core.resolution import Resolution
 from antecede.core.text import Text
 from antecede.formats.annotated import Place
 from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, load
 from antecede.resolvers.constraints import Filter
 from antecede.syntax.spacy_parser import read_doc
 
-_CHAIN, _REFERENT = "antecede_chain_", "antecede_referent"
+_CHAIN, _CLUSTER, _QUOTES = "antecede_chain_", "antecede_cluster_", "antecede_quotes"
+_REFERENT, _SPEAKER = "antecede_referent", "antecede_speaker"
 _RELEASED_REFERENTS = "antecede.referents"  # in a Doc that the first release saved
 
 
@@ -51,6 +53,10 @@ def _referent(token: Token) -> Span | None:
     return _noted(doc, _REFERENT, token.idx, None, token.text)
 
 
+def _speaker(quote: Span) -> Span | None:
+    return _noted(quote.doc, _SPEAKER, quote.start_char, quote.end_char, quote.text)
+
+
 def _register_extensions() -> None:
     # The values are plain lists and strings, which DocBin and worker processes can carry.
     for name in ("pronoun_links", "resolved_text"):
@@ -58,12 +64,44 @@ def _register_extensions() -> None:
             Doc.set_extension(name, default=None)
     if not Token.has_extension("referent"):
         Token.set_extension("referent", getter=_referent)
+    if not Span.has_extension("quote_speaker"):
+        Span.set_extension("quote_speaker", getter=_speaker)
 
 
 @lru_cache(maxsize=4)
 def _pipeline(resolver: str, filter: Filter | None, threads: int | None) -> Pipeline:
     """Kept outside the component, which therefore pickles as no more than its settings."""
     return load(resolver, filter=filter, threads=threads)
+
+
+def _forget(doc: Doc) -> None:
+    """Drop what an earlier run of the component left."""
+    for key in list(notes := _notes(doc)):
+        if key == _RELEASED_REFERENTS or (
+            isinstance(key, tuple) and {_REFERENT, _SPEAKER} & {*key}
+        ):
+            del notes[key]
+    for name in [name for name in doc.spans if name.startswith((_CHAIN, _CLUSTER))]:
+        del doc.spans[name]
+
+
+def _annotate(doc: Doc, result: Resolution) -> None:
+    def words(span: Any, label: str | None = None) -> Any:
+        return doc.char_span(span.start, span.end, label or 0, alignment_mode="expand")
+
+    tokens = {token.idx: token.text for token in doc}
+    for link in result.links:
+        if link.referents and (start := link.pronoun.start) in tokens:
+            place = (link.referents[0].start, max(r.end for r in link.referents))
+            _note(doc, _REFERENT, start, None, tokens[start], place)
+    for number, chain in enumerate(result.chains, 1):
+        doc.spans[f"{_CHAIN}{number}"] = [words(mention) for mention in chain]
+    for number, cluster in enumerate(result.clusters, 1):
+        doc.spans[f"{_CLUSTER}{number}"] = [words(m, cluster.kind) for m in cluster.mentions]
+    doc.spans[_QUOTES] = spans = [words(quote.quote) for quote in result.quotes]
+    for quote, span in zip(result.quotes, spans, strict=True):
+        if who := quote.speaker:
+            _note(doc, _SPEAKER, span.start_char, span.end_char, span.text, (who.start, who.end))
 
 
 class Component:
@@ -86,21 +124,8 @@ class Component:
         result = _pipeline(*self._settings).resolve(document)
         doc._.pronoun_links = [link.to_dict() for link in result.links]
         doc._.resolved_text = result.rewrite(min_probability=self._min_probability)
-        doc.user_data.pop(_RELEASED_REFERENTS, None)
-        for key in [key for key in _notes(doc) if isinstance(key, tuple) and _REFERENT in key]:
-            del _notes(doc)[key]
-        tokens = {token.idx: token.text for token in doc}
-        for link in result.links:
-            if link.referents and (start := link.pronoun.start) in tokens:
-                place = (link.referents[0].start, max(r.end for r in link.referents))
-                _note(doc, _REFERENT, start, None, tokens[start], place)
-        for key in [key for key in doc.spans if key.startswith(_CHAIN)]:
-            del doc.spans[key]
-        for number, chain in enumerate(result.chains, 1):
-            spans: list[Any] = [
-                doc.char_span(s.start, s.end, alignment_mode="expand") for s in chain
-            ]
-            doc.spans[f"{_CHAIN}{number}"] = spans
+        _forget(doc)
+        _annotate(doc, result)
         return doc
 
 
@@ -113,7 +138,13 @@ class Component:
         "min_probability": 0.5,
     },
     requires=["token.tag", "token.dep", "token.head"],
-    assigns=["doc._.pronoun_links", "doc._.resolved_text", "token._.referent", "doc.spans"],
+    assigns=[
+        "doc._.pronoun_links",
+        "doc._.resolved_text",
+        "token._.referent",
+        "span._.quote_speaker",
+        "doc.spans",
+    ],
 )
 def make_component(
     nlp: Language,
