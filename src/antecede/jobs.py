@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from antecede.core.document import Document
+from antecede.core.document import Document, Sentence
 from antecede.core.errors import InputError
 from antecede.core.resolution import SCHEMA, Choice, Resolution
-from antecede.formats.markup.reading import markup_of
+from antecede.formats.markup.reading import markup_of, read_text
 from antecede.formats.rows import Row
 from antecede.pipeline import Pipeline
+from antecede.resolvers.base import Request
 
 _QUESTION_FIELDS = ("pronoun", "candidates")
 
@@ -21,21 +22,30 @@ def content_of(row: Row) -> str | Document:
     return (row.annotated and row.annotated.document) or row.text
 
 
-def document_of(pipeline: Pipeline, row: Row) -> Document:
-    """A row with its own syntax or else ours, and with any speakers that its file names."""
-    if not isinstance(content := content_of(row), str):
-        return content
-    document = pipeline.parse(content, markup=markup_of(row.format))
-    return replace(document, speakers=row.annotated.speakers) if row.annotated else document
+def _request_for(row: Row, explain: bool) -> tuple[Request, Document | None]:
+    """With any speakers that the row's file names, and the row's own syntax if it has any."""
+    if isinstance(content := content_of(row), Document):
+        return Request(content.text, explain=explain), content
+    speakers = row.annotated.speakers if row.annotated else ()
+    text = read_text(content, markup_of(row.format))
+    return Request(text, speakers=speakers, explain=explain), None
 
 
 def resolve_row(
     pipeline: Pipeline, row: Row, explain: bool, progress: Callable[[float], None] | None = None
 ) -> Resolution:
-    content, markup = content_of(row), markup_of(row.format)
-    if row.annotated and row.annotated.speakers:
-        content = document_of(pipeline, row)
-    return pipeline.resolve(content, explain=explain, markup=markup, progress=progress)
+    return pipeline._resolve(*_request_for(row, explain), progress)
+
+
+def resolve_with_parse(
+    pipeline: Pipeline, row: Row, explain: bool, progress: Callable[[float], None] | None = None
+) -> tuple[Resolution, Document]:
+    """The sentences are kept as the resolver reads them, so that no network runs twice."""
+    request, given = _request_for(row, explain)
+    sentences: list[Sentence] = []
+    request = replace(request, watch=lambda passage: sentences.extend(u.sentence for u in passage))
+    result = pipeline._resolve(request, given, progress)
+    return result, given or Document(request.text, sentences, speakers=request.speakers)
 
 
 def choose_row(pipeline: Pipeline, row: Row, explain: bool) -> Choice:

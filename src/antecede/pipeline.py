@@ -66,9 +66,16 @@ class Pipeline:
         given = text if isinstance(text, Document) else None
         kind = chosen_markup(markup, markdown)
         content = text.text if isinstance(text, Document) else read_text(text, kind)
+        return self._resolve(Request(content, explain=explain), given, progress)
+
+    def _resolve(
+        self, request: Request, given: Document | None, progress: Callable[[float], None] | None
+    ) -> Resolution:
+        content, explain, show = request.text, request.explain, request.watch
         marks: list[tuple[Span, str]] = []
 
         def watch(passage: Passage) -> None:
+            show(passage)
             for mention in mentions_in([passage] * explain):
                 if mark := mark_under(self._filter, mention):
                     marks.append((content.span(mention.start, mention.end), mark))
@@ -76,7 +83,7 @@ class Pipeline:
                 progress(passage[-1].sentence.tokens[-1].end / len(content.clean))
 
         resolver = self._resolver
-        request = Request(content, cast=self._cast, explain=explain, watch=watch)
+        request = replace(request, cast=self._cast, watch=watch)
         if given is not None:
             heads, speakers = given.mention_heads, given.speakers
             request = replace(

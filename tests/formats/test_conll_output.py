@@ -15,7 +15,8 @@ from antecede.formats.conll2012 import read_conll2012
 from antecede.formats.conll_writing import own_conllu_lines
 from antecede.formats.conllu import read_conllu
 from antecede.formats.rows import ReadOptions, read_rows
-from antecede.jobs import document_of
+from antecede.jobs import resolve_with_parse
+from antecede.runtime.reader.network import Network
 
 TALK = """\
 # newdoc id = talk
@@ -90,7 +91,8 @@ def test_speakers_are_kept_where_there_is_no_syntax(load, tmp_path):
     (tmp_path / "a.conll").write_text(re.sub(r"\((TOP|VP)\S+", "*", PARTS))
     (row,) = read_rows(tmp_path / "a.conll", ReadOptions())
     assert row.annotated.document is None
-    assert document_of(load("lrc"), row).speakers == [(0, "Bo Lind"), (9, "Cy")]
+    _, document = resolve_with_parse(load("lrc"), row, explain=False)
+    assert document.speakers == [(0, "Bo Lind"), (9, "Cy")]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
@@ -151,3 +153,28 @@ def test_a_cluster_with_no_pronoun_is_written_with_its_kind():
     out = "".join(own_conllu_lines(read, 1, SimpleNamespace(clusters=[cluster], links=())))
     (entity,) = loaded(out).coref_entities
     assert (entity.etype, [m.head.form for m in entity.mentions]) == ("person", ["Ana", "nurse"])
+
+
+@pytest.mark.parametrize("format", ["conllu", "conll2012", "jsonl"])
+@pytest.mark.parametrize("name", ["a.txt", "a.conll2012"])
+def test_the_network_reads_a_document_once(command, tmp_path, monkeypatch, name, format):
+    no_syntax = re.sub(r"\(TOP\S+|\(VP\S+", "-", PARTS)
+    (tmp_path / name).write_text("Ana left. She waved." if name == "a.txt" else no_syntax)
+    texts, real = [], Network.read
+
+    def noted(network, text, **options):
+        texts.append(text)
+        return real(network, text, **options)
+
+    monkeypatch.setattr(Network, "read", noted)
+    status, out, _ = command("resolve", tmp_path / name, "--format", format)
+    assert (status, len(texts), "waved" in out) == (0, 1, True)
+
+
+@pytest.mark.parametrize("name", ["standard", "fast", "knowledge", "hobbs", "cot", "sieve"])
+def test_the_kept_parse_is_whole(load, tmp_path, name):
+    (tmp_path / "a.txt").write_text(text := "Ana left. She waved.\n\nOh. Then rain came.")
+    (row,) = read_rows(tmp_path / "a.txt", ReadOptions())
+    _, kept = resolve_with_parse(load(name), row, explain=False)
+    parsed = load(name).parse(text)
+    assert [s.tokens for s in kept.sentences] == [s.tokens for s in parsed.sentences]

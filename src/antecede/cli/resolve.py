@@ -25,7 +25,7 @@ from antecede.formats.rows import (
     read_rows,
 )
 from antecede.formats.tables.writing import TableWriter
-from antecede.jobs import document_of, resolve_row
+from antecede.jobs import resolve_row, resolve_with_parse
 from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, load
 
 
@@ -36,8 +36,7 @@ def _resolving(
         with progress_bar(row.place) as advance:
             if not keep_parse:
                 return resolve_row(pipeline, row, explain, advance), None
-            document = document_of(pipeline, row)
-            return pipeline.resolve(document, progress=advance), document
+            return resolve_with_parse(pipeline, row, explain, advance)
 
     return work
 
