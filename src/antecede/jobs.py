@@ -34,7 +34,10 @@ def _request_for(row: Row, explain: bool) -> tuple[Request, Document | None]:
 def resolve_row(
     pipeline: Pipeline, row: Row, explain: bool, progress: Callable[[float], None] | None = None
 ) -> Resolution:
-    return pipeline._resolve(*_request_for(row, explain), progress)
+    if row.annotated and row.annotated.speakers:
+        return pipeline._resolve(*_request_for(row, explain), progress)
+    markup = markup_of(row.format)
+    return pipeline.resolve(content_of(row), explain=explain, markup=markup, progress=progress)
 
 
 def resolve_with_parse(
