@@ -6,7 +6,16 @@
 """
 
 from antecede.core.errors import AntecedeError, InputError, ModelError, UsageError
-from antecede.core.resolution import Choice, Edit, EntitySummary, Link, NounPhrase, Resolution
+from antecede.core.resolution import (
+    Choice,
+    Cluster,
+    Edit,
+    EntitySummary,
+    Link,
+    NounPhrase,
+    Quote,
+    Resolution,
+)
 from antecede.core.text import Span
 from antecede.pipeline import Pipeline, load
 from antecede.runtime.spacy_pipeline import default_pipeline as spacy_pipeline
@@ -15,6 +24,7 @@ __version__ = "0.1.0"
 __all__ = [
     "AntecedeError",
     "Choice",
+    "Cluster",
     "Edit",
     "EntitySummary",
     "InputError",
@@ -22,6 +32,7 @@ __all__ = [
     "ModelError",
     "NounPhrase",
     "Pipeline",
+    "Quote",
     "Resolution",
     "Span",
     "UsageError",

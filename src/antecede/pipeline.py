@@ -9,8 +9,9 @@ from typing import Any, get_args, overload
 
 from antecede.assembly import assemble
 from antecede.catalogue import READER, RESOLVERS, make_parser, make_resolver
-from antecede.core.cast import Cast
+from antecede.core.cast import Cast, Character, rules_out
 from antecede.core.document import Document
+from antecede.core.edit_options import EditOptions
 from antecede.core.errors import InputError, UsageError
 from antecede.core.mention import Kind, Passage, mentions_in
 from antecede.core.resolution import Choice, NounPhrase, Resolution
@@ -43,7 +44,7 @@ class Pipeline:
         """Pickle as the call of `load` that gave this. The models load again on first use."""
         if self._recipe is None:
             raise UsageError("Only a pipeline from `load` can be pickled.")
-        return self._recipe, (), {"name": self.name, "_cast": self._cast}
+        return self._recipe, (), {"name": self.name}
 
     def resolve(
         self,
@@ -161,6 +162,10 @@ class Pipeline:
             return passages_from(self._parser)(content)
 
         verdict = self._resolver.choose(question, read)
+        word = question.text.clean[slice(*question.pronoun)]
+        barred = [rules_out(self._cast, option.words, word) for option in question.options]
+        if any(barred):
+            verdict = verdict.without(barred)
         scores = [None if score is None else round(score, 9) for score in verdict.scores]
         best = max((score for score in scores if score is not None), default=None)
         return Choice(
@@ -211,6 +216,39 @@ class Pipeline:
         return content, passages_from(self._parser)(content)
 
 
+def settled(pipeline: Pipeline, options: EditOptions) -> EditOptions:
+    """The options with the resolver's own threshold, unless they have one. Those that it cannot
+    follow are refused here, before any text is read.
+    """
+    if others := [target for target in options.targets if target != "pronouns"]:
+        require_entities(pipeline, f"To replace {' and '.join(others)}")
+    if options.min_probability is not None:
+        return options
+    return replace(options, min_probability=pipeline._resolver.min_probability)
+
+
+def follows_entities(pipeline: Pipeline) -> bool:
+    """Say whether it has descriptions, speakers and kinds, and not only pronouns."""
+    return pipeline._resolver.takes_a_cast
+
+
+def require_entities(pipeline: Pipeline, purpose: str) -> None:
+    if not follows_entities(pipeline):
+        message = f"{pipeline.name} follows only pronouns. {purpose}, use standard or accurate."
+        raise UsageError(message)
+
+
+def cast_from(cast: str | os.PathLike[str] | Cast | None) -> tuple[Character, ...] | None:
+    """Read a cast list, unless it has been read."""
+    if isinstance(cast, str | os.PathLike):
+        return tuple(read_cast(Path(cast)))
+    if cast is None:
+        return None
+    if isinstance(cast, tuple) and all(isinstance(one, Character) for one in cast):
+        return cast
+    raise UsageError(f"cast is {cast!r:.40}. Pass the path of a CSV file.")
+
+
 def load(
     resolver: str | os.PathLike[str] = DEFAULT_RESOLVER,
     *,
@@ -218,13 +256,14 @@ def load(
     parser: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     device: Device = "cpu",
-    cast: str | os.PathLike[str] | None = None,
+    cast: str | os.PathLike[str] | Cast | None = None,
 ) -> Pipeline:
     """Give the pipeline for a resolver's name, or for a folder that `antecede train` wrote.
 
     `filter` sets which noun phrases a rule-based resolver excludes. `parser` is "reader",
     or a spaCy pipeline's name or folder. `threads` limits the encoder, which by default uses
-    every core. `cast` is a CSV file that says which names are one entity.
+    every core. `device` is where the reader runs. `cast` is a CSV file that says which names
+    are one entity.
 
     >>> load("hobbs", filter="paper").name
     'hobbs'
@@ -246,10 +285,16 @@ def load(
     syntax = syntax or make_parser(
         wanted or None, entities=chosen.uses_named_entities, threads=threads or 0, device=device
     )
-    characters = () if cast is None else read_cast(Path(cast))
-    pipeline = Pipeline(name, chosen, syntax, filter or "extended", characters)
+    characters = cast_from(cast)
+    pipeline = Pipeline(name, chosen, syntax, filter or "extended", characters or ())
     anywhere = place if place in RESOLVERS else os.path.abspath(place)
     pipeline._recipe = partial(
-        load, anywhere, filter=filter, parser=parser, threads=threads, device=device
+        load,
+        anywhere,
+        filter=filter,
+        parser=parser,
+        threads=threads,
+        device=device,
+        cast=characters,
     )
     return pipeline

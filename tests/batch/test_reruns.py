@@ -16,6 +16,8 @@ from antecede.batch.corpus import Settings, resolve_corpus
 from antecede.batch.executors import Pool
 from antecede.batch.folders import find_sources
 from antecede.core import atomic
+from antecede.core.cast import Character
+from antecede.core.edit_options import EditOptions
 from antecede.formats.rows import ReadOptions
 from antecede.mining.run import mine_corpus
 
@@ -42,11 +44,12 @@ def resolved(tmp_path, monkeypatch):
 
 @pytest.fixture
 def batch(tmp_path):
-    def run(corpus="c1", resolver="lrc", **reading):
+    def run(corpus="c1", resolver="lrc", settings=None, **reading):
         options, output = ReadOptions(**reading), tmp_path / "out"
         with ThreadPoolExecutor(1) as executor:
             sources = find_sources([tmp_path / corpus], output, options)
-            return resolve_corpus(sources, output, Settings(resolver), options, Pool(executor, 1))
+            chosen = Settings(resolver, **settings or {})
+            return resolve_corpus(sources, output, chosen, options, Pool(executor, 1))
 
     return run
 
@@ -191,3 +194,30 @@ def test_windows_gets_no_more_workers_than_it_takes(monkeypatch):
     executors.sys.platform = "win32"
     with executors.local_processes(96) as pool:
         assert pool.workers == 61
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"editing": EditOptions(replace="speakers")},
+        {"editing": EditOptions(style="annotate")},
+        {"editing": EditOptions(keep_quotes=True)},
+        {"editing": EditOptions(names="full")},
+        {"device": "cuda"},
+        {"cast": (Character(("Ana",), "she"),)},
+    ],
+)
+@pytest.mark.parametrize("lost", ["nothing", "batch.json"])
+def test_results_of_other_options_are_never_mixed(batch, tmp_path, other, lost):
+    batch("c1")
+    (tmp_path / "out/.antecede" / lost).unlink(missing_ok=True)
+    with pytest.raises(UsageError, match="Repeat those options"):
+        batch("c1", settings=other)
+    assert result() == ["Ana"]
+
+
+def test_other_weights_are_named_before_the_threshold_that_comes_with_them(batch, monkeypatch):
+    batch("c1")
+    monkeypatch.setattr("antecede.batch.corpus.weights_digest", lambda _: "0" * 16)
+    with pytest.raises(UsageError, match="other weights for lrc"):
+        batch("c1", settings={"editing": EditOptions(0.7)})

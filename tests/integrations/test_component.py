@@ -94,3 +94,18 @@ def test_clusters_and_quotations_are_span_groups(nlp):
     assert mentions == [("I", "person"), ("Ana", "person")]
     (span,) = doc.spans["antecede_quotes"]
     assert (span.text, span._.quote_speaker.text) == ('"I won,"', "Ana")
+
+
+def test_the_reader_needs_no_parser_before_it():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("antecede")
+    check(nlp(TEXT))
+    doc = nlp('"I am going," said Ana, and she left.')
+    assert [span.text for span in doc.spans["antecede_cluster_1"]] == ["I", "Ana", "she"]
+    assert doc.spans["antecede_quotes"][0]._.quote_speaker.text == "Ana"
+
+
+def test_a_component_that_the_first_release_pickled(nlp):
+    component = object.__new__(spacy_component.Component)
+    vars(component).update(_settings=("lrc", None, None), _min_probability=0.5)
+    check(component(nlp(TEXT, disable=["antecede"])))

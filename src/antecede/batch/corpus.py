@@ -34,6 +34,14 @@ from antecede.runtime.checksums import checksum
 
 logger = logging.getLogger("antecede")
 FORMAT = 2
+#: How results were made before there were these options.
+_UNRECORDED = {
+    "replace": "pronouns",
+    "style": "replace",
+    "keep_quotes": False,
+    "names": "nearest",
+    "device": "cpu",
+}
 
 
 def _target(source: Source) -> str:
@@ -97,7 +105,7 @@ class _Folder:
         if manifest.get("version", FORMAT) > FORMAT:
             raise UsageError(f"{self._output} is from a newer antecede. Upgrade this one.")
         if begun and manifest:
-            refuse_changes(self._output, manifest, self._settings)
+            self._refuse_other(manifest)
         elif begun:
             logger.warning("%s is lost or damaged. Each result's own receipt is used.", record)
         # Format 1 kept one way of reading for the whole folder.
@@ -116,6 +124,15 @@ class _Folder:
             self._salvage(source, old)
         return todo
 
+    def _refuse_other(self, earlier: dict[str, Any]) -> None:
+        now = self._settings
+        if earlier.get("resolver") == now["resolver"] and earlier.get("weights") != now["weights"]:
+            raise UsageError(
+                f"{self._output} has results made with other weights for {now['resolver']}. Finish "
+                "it with the antecede and the model that began it, or choose another output."
+            )
+        refuse_changes(self._output, _UNRECORDED | earlier, now)
+
     def _is_left(self, source: Source, old: dict[str, Any]) -> bool:
         target, places = self._output / _target(source), self._receipts.places_of(source)
         reading = asdict(self._options)
@@ -127,7 +144,7 @@ class _Folder:
         if earlier is None:
             raise UsageError(f"{target} is not from `batch`. Choose another output.")
         self._earlier[source] = earlier
-        refuse_changes(self._output, earlier.settings, self._settings)
+        self._refuse_other(earlier.settings)
         same = (earlier.name, earlier.content) == (wanted.name, wanted.content)
         if not same and set(places).isdisjoint(earlier.places):
             raise UsageError(
@@ -215,7 +232,7 @@ def resolve_corpus(
     weights = weights_digest(settings.resolver)
     refuse_namesakes(sources, _target)
     with locked(output, "batch"):
-        folder = _Folder(output, {**asdict(settings), "weights": weights}, options)
+        folder = _Folder(output, {**settings.record(), "weights": weights}, options)
         todo = folder.claim(sources)
         if finished := len(sources) - len(todo):
             logger.info("%d of %d files are done already.", finished, len(sources))

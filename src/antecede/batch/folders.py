@@ -35,7 +35,10 @@ class Source:
         return hashlib.sha256(repr(state).encode()).hexdigest()[:24]
 
 
-def find_sources(inputs: Sequence[Path], output: Path, options: ReadOptions) -> list[Source]:
+def find_sources(
+    inputs: Sequence[Path], output: Path, options: ReadOptions, apart: Path | None = None
+) -> list[Source]:
+    """`apart` is a file that is no document, though it may lie among them."""
     sources, passed_over, inside = [], [], output.resolve()
     for given in inputs:
         if not given.exists():
@@ -49,6 +52,8 @@ def find_sources(inputs: Sequence[Path], output: Path, options: ReadOptions) -> 
         for path in sorted(given.rglob("*")):
             name = path.relative_to(given)
             if path.resolve().is_relative_to(inside) or (path.is_dir() and not path.is_symlink()):
+                continue
+            if apart is not None and path.resolve() == apart.resolve():
                 continue
             known = options.format or ending_of(path) in ("", *FORMATS)
             if known and path.is_file() and not any(part.startswith(".") for part in name.parts):

@@ -4,9 +4,11 @@ import hashlib
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from antecede.catalogue import RESOLVERS
-from antecede.core.edit_options import Unit
+from antecede.core.cast import Character
+from antecede.core.edit_options import DEFAULTS, EditOptions
 from antecede.core.errors import InputError, ModelError
 from antecede.formats.rows import Row, json_line
 from antecede.jobs import error_row, output_row, resolve_row
@@ -14,6 +16,7 @@ from antecede.pipeline import Pipeline, load
 from antecede.resolvers.constraints import Filter
 from antecede.runtime.checksums import visible_files
 from antecede.runtime.folder import MANIFEST, SHIPPED, bare_manifest
+from antecede.runtime.onnx_graph import Device
 
 _MODELS_OF = {
     "knowledge": ("fast", "knowledge"),
@@ -29,9 +32,24 @@ class Settings:
     resolver: str
     filter: Filter | None = None
     parser: str | None = None
-    min_probability: float = 0.5
-    first_in: Unit | None = None
+    editing: EditOptions = DEFAULTS
     explain: bool = False
+    device: Device = "cpu"  # A GPU computes in floats and a CPU in 8 bits, so their answers differ.
+    cast: tuple[Character, ...] | None = None
+
+    def record(self) -> dict[str, Any]:
+        """As a batch folder stores them."""
+        cast = self.cast and hashlib.sha256(json_line({"cast": self.cast}).encode()).hexdigest()
+        return {
+            "resolver": self.resolver,
+            "filter": self.filter,
+            "parser": self.parser,
+            **self.editing.keywords(),
+            "replace": ",".join(self.editing.targets),
+            "explain": self.explain,
+            "device": self.device,
+            "cast": cast[:16] if cast else None,
+        }
 
 
 def weights_digest(resolver: str) -> str:
@@ -52,7 +70,14 @@ def _pipeline(settings: Settings, weights: str, threads: int) -> Pipeline:
             f"A worker has other weights for {settings.resolver}. "
             "Give every machine the same antecede and the same model."
         )
-    return load(settings.resolver, filter=settings.filter, parser=settings.parser, threads=threads)
+    return load(
+        settings.resolver,
+        filter=settings.filter,
+        parser=settings.parser,
+        threads=threads,
+        device=settings.device,
+        cast=settings.cast,
+    )
 
 
 def resolve_shard(settings: Settings, weights: str, threads: int, rows: list[Row]) -> bytes:
@@ -60,9 +85,7 @@ def resolve_shard(settings: Settings, weights: str, threads: int, rows: list[Row
     for row in rows:
         try:
             result = resolve_row(pipeline, row, settings.explain)
-            fields = result.to_dict(
-                min_probability=settings.min_probability, first_in=settings.first_in
-            )
+            fields = result.to_dict(**settings.editing.keywords())
             lines.append(json_line(output_row(row, fields)))
         except ModelError:
             raise

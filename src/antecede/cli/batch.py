@@ -11,8 +11,9 @@ from antecede.batch.executors import open_pool
 from antecede.batch.folders import ERRORS, find_sources
 from antecede.cli import options
 from antecede.cli.streams import progress_bar
+from antecede.core.edit_options import DEFAULTS, EditOptions
 from antecede.formats.rows import ReadOptions
-from antecede.pipeline import DEFAULT_RESOLVER, load
+from antecede.pipeline import DEFAULT_RESOLVER, cast_from, load, settled
 
 logger = logging.getLogger("antecede")
 
@@ -23,8 +24,12 @@ def batch(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     resolver: options.Resolver = DEFAULT_RESOLVER,
-    min_probability: options.MinProbability = 0.5,
-    first_in: options.FirstIn = None,
+    min_probability: options.MinProbability = DEFAULTS.min_probability,
+    first_in: options.FirstIn = DEFAULTS.first_in,
+    replace: options.Replace = options.PRONOUNS,
+    style: options.Style = DEFAULTS.style,
+    keep_quotes: options.KeepQuotes = DEFAULTS.keep_quotes,
+    names: options.Names = DEFAULTS.names,
     explain: options.Explain = False,
     filter: options.Filter = None,
     input_format: options.InputFormat = None,
@@ -32,12 +37,19 @@ def batch(
     text_field: options.TextField = "text",
     threads: Annotated[int, Option(min=1, help="Threads for each worker's encoder.")] = 1,
     parser: options.Parser = None,
+    device: options.Device = "cpu",
+    cast: options.Cast = None,
 ) -> None:
     """Resolve a corpus into a folder of JSON Lines. Repeat the command to resume."""
-    load(resolver, filter=filter)  # A wrong name should fail before any worker starts.
+    characters = cast_from(cast)
+    # A wrong call should fail before any worker starts. Only a cluster's workers need its device.
+    pipeline = load(resolver, filter=filter, device="cpu" if scheduler else device, cast=characters)
+    editing = settled(
+        pipeline, EditOptions(min_probability, first_in, replace, style, keep_quotes, names)
+    )
     reading = ReadOptions(input_format, encoding, text_field)
-    sources = find_sources(inputs, output, reading)
-    settings = Settings(resolver, filter, parser, min_probability, first_in, explain)
+    sources = find_sources(inputs, output, reading, apart=cast)
+    settings = Settings(resolver, filter, parser, editing, explain, device, characters)
     with open_pool(workers, scheduler) as pool, progress_bar("Files") as advance:
         failed = resolve_corpus(
             sources, output, settings, reading, pool, threads=threads, progress=advance

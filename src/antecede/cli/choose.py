@@ -41,6 +41,8 @@ def choose(
     text_field: options.TextField = "text",
     threads: options.Threads = None,
     parser: options.Parser = None,
+    device: options.Device = "cpu",
+    cast: options.Cast = None,
 ) -> None:
     """Say which of the given candidates a pronoun refers to."""
     given = text is not None or pronoun is not None or bool(candidate)
@@ -51,7 +53,9 @@ def choose(
     if pronoun is not None:
         question = {"pronoun": _place(pronoun), "candidates": list(map(_place, candidate or ()))}
         rows = (replace(row, meta=row.meta | question) for row in rows)
-    pipeline = load(resolver, filter=filter, parser=parser, threads=threads)
+    pipeline = load(
+        resolver, filter=filter, parser=parser, threads=threads, device=device, cast=cast
+    )
 
     def write(stream: TextIO, row: Row, choice: Choice) -> None:
         if format == "jsonl":
@@ -67,5 +71,6 @@ def choose(
         write,
         output,
         inputs=files,
+        spared=[cast],
         errors_in_place=format == "jsonl",
     )

@@ -45,6 +45,8 @@ def evaluate(
     encoding: options.Encoding = None,
     threads: options.Threads = None,
     parser: options.Parser = None,
+    device: options.Device = "cpu",
+    cast: options.Cast = None,
 ) -> None:
     """Measure a resolver on annotated documents, or on a published set of hard pronouns."""
     from antecede.cli import evaluate_choices
@@ -54,24 +56,26 @@ def evaluate(
         raise UsageError("--gold, --plot and --encoding are for annotated documents.")
     if (study and not documents) != (training is not None) or (training and input_format != "dpr"):
         raise UsageError("Rahman and Ng's study needs --study, --input-format dpr and --training.")
-    if study and (errors or plot or filter or (documents and (resolver or against))):
+    if study and (errors or plot or filter or cast or (documents and (resolver or against))):
         raise UsageError("--study chooses its own resolvers, filters and tables. Give it alone.")
     default = DEFAULT_RESOLVER if documents or input_format == "gap" else DEFAULT_CHOOSER
     names = [resolver or ("knowledge" if training else default), *([against] if against else [])]
     if against == names[0]:
         raise UsageError(f"--against names {against} itself. Name another resolver.")
     for target in [output, *([plot] if plot else [])]:
-        spare_inputs(target, files_under([*files, *([training] if training else [])], ANNOTATED))
-    loaded = partial(load, filter=filter, parser=parser, threads=threads)
+        spare_inputs(target, files_under([*files, *(p for p in (training, cast) if p)], ANNOTATED))
+    loaded = partial(load, filter=filter, parser=parser, threads=threads, device=device, cast=cast)
     pipelines = [] if study else [loaded(name) for name in names]
     if training is not None:
-        tables = evaluate_choices.repeat_study(files, training, names, loaded, make_parser(parser))
+        tables = evaluate_choices.repeat_study(
+            files, training, names, loaded, make_parser(parser, device=device)
+        )
     elif not documents:
         tables = evaluate_choices.evaluate_set(files, str(input_format), pipelines, errors)
     else:
         corpus = evaluate_documents.read_corpus(files, ReadOptions(input_format, encoding))
         if study:
-            tables = evaluate_documents.repeat_study(corpus, gold, parser)
+            tables = evaluate_documents.repeat_study(corpus, gold, loaded("lrc"))
         else:
             tables = evaluate_documents.evaluate_corpus(corpus, pipelines, gold, errors)
     with output_stream(output) as stream:

@@ -12,7 +12,7 @@ from antecede.evaluation.studies.filtering import run_study
 from antecede.evaluation.tables import Table
 from antecede.formats.annotated import Annotated
 from antecede.formats.rows import ReadOptions, read_annotated
-from antecede.pipeline import Pipeline, load
+from antecede.pipeline import Pipeline
 
 
 def _judge(pipeline: Pipeline, corpus: list[Annotated], gold: bool) -> list[figures.Judged]:
@@ -25,8 +25,8 @@ def _judge(pipeline: Pipeline, corpus: list[Annotated], gold: bool) -> list[figu
     return judged
 
 
-def repeat_study(corpus: list[Annotated], gold: bool, parser: str | None) -> list[Table]:
-    parse = load("lrc", parser=parser).parse
+def repeat_study(corpus: list[Annotated], gold: bool, pipeline: Pipeline) -> list[Table]:
+    parse = pipeline.parse
     contents = [content_for(annotated, gold=gold) for annotated in corpus]
     parsed = [content if isinstance(content, Document) else parse(content) for content in contents]
     return run_study(list(zip(corpus, parsed, strict=True)))

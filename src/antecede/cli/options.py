@@ -7,8 +7,10 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 from antecede.catalogue import RESOLVERS
-from antecede.core.edit_options import Unit
+from antecede.core import edit_options
+from antecede.core.edit_options import HELP
 from antecede.resolvers.constraints import Filter as FilterName
+from antecede.runtime.onnx_graph import Device as DeviceName
 
 
 def _known_encoding(name: str | None) -> str | None:
@@ -55,12 +57,17 @@ Filter = Annotated[
 ]
 Parser = Annotated[str | None, Option(help="reader, or a spaCy pipeline's name or folder.")]
 Threads = Annotated[int | None, Option(min=1, help="Threads for the encoder. By default, all.")]
-MinProbability = Annotated[
-    float, Option(min=0, max=1, help="Links that are less sure than this are not rewritten.")
+Device = Annotated[DeviceName, Option(help="Where the reader runs. cuda needs onnxruntime-gpu.")]
+Cast = Annotated[
+    Path | None, Option(help="A CSV file that says which names are one entity, and its pronouns.")
 ]
-FirstIn = Annotated[
-    Unit | None, Option(help="Replace only an entity's first pronoun in each of these.")
-]
+MinProbability = Annotated[float | None, Option(min=0, max=1, help=HELP["min_probability"])]
+FirstIn = Annotated[edit_options.Unit | None, Option(help=HELP["first_in"])]
+Replace = Annotated[list[str], Option(metavar="LIST", help=HELP["replace"])]
+Style = Annotated[edit_options.Style, Option(help=HELP["style"])]
+KeepQuotes = Annotated[bool, Option("--keep-quotes", help=HELP["keep_quotes"])]
+Names = Annotated[edit_options.Names, Option(help=HELP["names"])]
+PRONOUNS = list(edit_options.DEFAULTS.targets)
 Explain = Annotated[bool, Option("--explain", help="Show the candidates and the reasons.")]
 Folder = Annotated[Path, Argument(file_okay=False, help="The folder to write.")]
 Workers = Annotated[

@@ -11,6 +11,7 @@ from typer import Option
 from antecede.cli import options
 from antecede.cli.streams import answer_rows, input_rows, is_an_input, progress_bar
 from antecede.cli.writers import Format, Resolved, Writer
+from antecede.core.edit_options import DEFAULTS, EditOptions
 from antecede.core.errors import UsageError
 from antecede.formats.display import without_controls
 from antecede.formats.files import adopt_encoding, ending_of
@@ -26,7 +27,7 @@ from antecede.formats.rows import (
 )
 from antecede.formats.tables.writing import TableWriter
 from antecede.jobs import resolve_row, resolve_with_parse
-from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, load
+from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, load, settled
 
 
 def _resolving(
@@ -50,8 +51,12 @@ def resolve(
     ] = False,
     output: options.Output = None,
     resolver: options.Resolver = DEFAULT_RESOLVER,
-    min_probability: options.MinProbability = 0.5,
-    first_in: options.FirstIn = None,
+    min_probability: options.MinProbability = DEFAULTS.min_probability,
+    first_in: options.FirstIn = DEFAULTS.first_in,
+    replace: options.Replace = options.PRONOUNS,
+    style: options.Style = DEFAULTS.style,
+    keep_quotes: options.KeepQuotes = DEFAULTS.keep_quotes,
+    names: options.Names = DEFAULTS.names,
     explain: options.Explain = False,
     filter: options.Filter = None,
     input_format: options.InputFormat = None,
@@ -59,13 +64,20 @@ def resolve(
     text_field: options.TextField = "text",
     threads: options.Threads = None,
     parser: options.Parser = None,
+    device: options.Device = "cpu",
+    cast: options.Cast = None,
 ) -> None:
     """Say what each pronoun refers to, and how sure that is."""
     if format != "text" and summary != (format == "csv"):
         raise UsageError("--summary goes with --format text or csv, and csv only with --summary.")
     rows = input_rows(files, text, ReadOptions(input_format, encoding, text_field))
-    pipeline = load(resolver, filter=filter, parser=parser, threads=threads)
-    writer = Writer(format, min_probability, first_in, summary, len(files or ()) > 1)
+    pipeline = load(
+        resolver, filter=filter, parser=parser, threads=threads, device=device, cast=cast
+    )
+    editing = settled(
+        pipeline, EditOptions(min_probability, first_in, replace, style, keep_quotes, names)
+    )
+    writer = Writer(format, editing, summary, len(files or ()) > 1)
     work = _resolving(pipeline, explain, keep_parse=format.startswith("conll"))
     answer_rows(
         rows,
@@ -73,6 +85,7 @@ def resolve(
         writer.write,
         output,
         inputs=files,
+        spared=[cast],
         errors_in_place=format == "jsonl",
         frame=writer,
     )
@@ -90,8 +103,12 @@ def rewrite(
     ] = None,
     output: options.Output = None,
     resolver: options.Resolver = DEFAULT_RESOLVER,
-    min_probability: options.MinProbability = 0.5,
-    first_in: options.FirstIn = None,
+    min_probability: options.MinProbability = DEFAULTS.min_probability,
+    first_in: options.FirstIn = DEFAULTS.first_in,
+    replace: options.Replace = options.PRONOUNS,
+    style: options.Style = DEFAULTS.style,
+    keep_quotes: options.KeepQuotes = DEFAULTS.keep_quotes,
+    names: options.Names = DEFAULTS.names,
     explain: options.Explain = False,
     filter: options.Filter = None,
     input_format: options.InputFormat = None,
@@ -99,8 +116,10 @@ def rewrite(
     text_field: options.TextField = "text",
     threads: options.Threads = None,
     parser: options.Parser = None,
+    device: options.Device = "cpu",
+    cast: options.Cast = None,
 ) -> None:
-    """Write the text with its pronouns replaced."""
+    """Write the text with its pronouns replaced, and if asked, descriptions and speakers."""
     reading = ReadOptions(input_format, encoding, text_field)
     kinds = [format_of(file, reading) for file in files or ()]
     tables, ending = any(kind in TABLES for kind in kinds), ending_of(output or Path())
@@ -111,13 +130,18 @@ def rewrite(
     if explain and format != "jsonl":
         raise UsageError("A rewritten text has no place for --explain. Add --format jsonl.")
     rows = input_rows(files, text, reading, read_parts if format == "table" else read_rows)
-    pipeline = load(resolver, filter=filter, parser=parser, threads=threads)
+    pipeline = load(
+        resolver, filter=filter, parser=parser, threads=threads, device=device, cast=cast
+    )
+    editing = settled(
+        pipeline, EditOptions(min_probability, first_in, replace, style, keep_quotes, names)
+    )
     work = _resolving(pipeline, explain)
 
     numbers = count().__next__
 
     def rewritten(row: Row) -> str:
-        return work(row)[0].rewrite(min_probability=min_probability, first_in=first_in)
+        return work(row)[0].rewrite(**editing.keywords())
 
     def write_text(stream: TextIO, row: Row, new: str) -> None:
         whole_file = len(kinds) == 1 and row.format not in TABLES
@@ -131,9 +155,11 @@ def rewrite(
             new += "\n"
         stream.write(new)
 
-    answer = partial(answer_rows, output=output, inputs=files, errors_in_place=format == "jsonl")
+    answer = partial(
+        answer_rows, output=output, inputs=files, spared=[cast], errors_in_place=format == "jsonl"
+    )
     if format == "jsonl":
-        writer = Writer(format, min_probability, first_in)
+        writer = Writer(format, editing)
         writer.text_field = text_field if named == "jsonl" else None
         answer(rows, work, writer.write)
     elif format == "table":

@@ -10,6 +10,7 @@ from typer import Option
 
 from antecede.cli import options
 from antecede.core.errors import UsageError
+from antecede.pipeline import cast_from
 
 logger = logging.getLogger("antecede")
 _GRACE_SECONDS = 3
@@ -27,6 +28,8 @@ def serve(
     filter: options.Filter = None,
     threads: options.Threads = None,
     parser: options.Parser = None,
+    device: options.Device = "cpu",
+    cast: options.Cast = None,
 ) -> None:
     """Serve the HTTP API and a page to try it on."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
@@ -35,7 +38,8 @@ def serve(
 
     from antecede.service.app import Settings, create_app
 
-    app = create_app(Settings(resolver, filter, parser, threads, max_bytes, queue, upload_seconds))
+    limits = (max_bytes, queue, upload_seconds)
+    app = create_app(Settings(resolver, filter, parser, threads, *limits, device, cast_from(cast)))
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)

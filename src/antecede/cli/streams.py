@@ -128,13 +128,16 @@ def answer_rows(
     *,
     inputs: list[Path] | None,
     errors_in_place: bool,
+    spared: Iterable[Path | None] = (),
     frame: Frame | None = None,
     rewrites: bool = False,
 ) -> None:
     """Work through the rows. One that fails is reported, the rest go on, and the status is 1.
 
     If this `rewrites` its one input whole and in its own format, the output may be that input.
+    It may never be one of the `spared`.
     """
+    spare_inputs(output, filter(None, spared))
     in_place = rewrites and str(output or "-") != "-" and is_an_input(output, inputs)
     if not in_place:
         spare_inputs(output, inputs)

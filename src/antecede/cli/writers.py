@@ -9,7 +9,7 @@ from rich.text import Text
 
 from antecede.cli.streams import show
 from antecede.core.document import Document
-from antecede.core.edit_options import Unit
+from antecede.core.edit_options import EditOptions
 from antecede.core.resolution import Resolution
 from antecede.formats import html, summary, terminal
 from antecede.formats.conll_writing import (
@@ -30,8 +30,7 @@ Resolved = tuple[Resolution, Document | None]
 @dataclass(slots=True)
 class Writer:
     format: Format
-    min_probability: float
-    first_in: Unit | None
+    editing: EditOptions  # with its threshold settled
     summary: bool = False
     several_files: bool = False
     text_field: str | None = None  # a key to give the rewritten text under as well
@@ -53,14 +52,15 @@ class Writer:
 
     def write(self, stream: TextIO, row: Row, resolved: Resolved) -> None:
         (result, document), number = resolved, self._numbers()
+        least = self.editing.min_probability or 0
         if self.format == "jsonl":
-            fields = result.to_dict(min_probability=self.min_probability, first_in=self.first_in)
+            fields = result.to_dict(**self.editing.keywords())
             if self.text_field and self.text_field not in ("id", "meta", "error"):
                 fields.setdefault(self.text_field, fields["rewritten"])
             stream.write(json_line(output_row(row, fields)))
         elif self.format == "html":
             title = "" if row.place == "--text" else row.name
-            stream.write(html.section(result, title, self.min_probability))
+            stream.write(html.section(result, title, least))
         elif self.format == "csv":
             summary.write_summary_csv(stream, row.name, result)
         elif row.annotated and row.format == self.format == "conllu":
@@ -78,5 +78,5 @@ class Writer:
         else:
             if row.format in TABLES or self.several_files or number > 1:
                 show(stream, [Text("\n" * (number > 1) + printable(row.name), "bold")])
-            links = terminal.link_lines(result, self.min_probability)
+            links = terminal.link_lines(result, least)
             show(stream, summary.summary_lines(result) if self.summary else links)

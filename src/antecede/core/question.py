@@ -53,3 +53,11 @@ class Verdict:
     scores: Sequence[float | None]
     calibrated: bool = False  # whether the scores are probabilities
     notes: Mapping[str, str] = field(default_factory=dict)
+
+    def without(self, barred: Sequence[bool]) -> "Verdict":
+        """With some options ruled out. The others share their probability."""
+        scores = [None if out else score for score, out in zip(self.scores, barred, strict=True)]
+        total = sum(filter(None, scores))
+        if self.calibrated and total:
+            scores = [score and score / total for score in scores]
+        return Verdict(scores, self.calibrated and total > 0, self.notes)

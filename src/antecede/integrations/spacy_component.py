@@ -1,18 +1,22 @@
 """The spaCy component. An entry point registers it, so `nlp.add_pipe("antecede")` just works."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
+from antecede.core.cast import Cast
 from antecede.core.document import Document
+from antecede.core.edit_options import DEFAULTS, EditKeywords, EditOptions, Names, Style, Unit
 from antecede.core.errors import UsageError
 from antecede.core.resolution import Resolution
 from antecede.core.text import Text
 from antecede.formats.annotated import Place
-from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, load
+from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, cast_from, follows_entities, load, settled
 from antecede.resolvers.constraints import Filter
+from antecede.runtime.onnx_graph import Device
 from antecede.syntax.spacy_parser import read_doc
 
 _CHAIN, _CLUSTER, _QUOTES = "antecede_chain_", "antecede_cluster_", "antecede_quotes"
@@ -69,9 +73,15 @@ def _register_extensions() -> None:
 
 
 @lru_cache(maxsize=4)
-def _pipeline(resolver: str, filter: Filter | None, threads: int | None) -> Pipeline:
+def _pipeline(
+    resolver: str,
+    filter: Filter | None,
+    threads: int | None,
+    device: Device = "cpu",
+    cast: Cast | None = None,
+) -> Pipeline:
     """Kept outside the component, which therefore pickles as no more than its settings."""
-    return load(resolver, filter=filter, threads=threads)
+    return load(resolver, filter=filter, threads=threads, device=device, cast=cast)
 
 
 def _forget(doc: Doc) -> None:
@@ -105,25 +115,38 @@ def _annotate(doc: Doc, result: Resolution) -> None:
 
 
 class Component:
+    _options: EditKeywords = {}  # noqa: RUF012  # for one that the first release pickled
+
     def __init__(
-        self, resolver: str, filter: Filter | None, threads: int | None, min_probability: float
+        self,
+        resolver: str,
+        filter: Filter | None,
+        threads: int | None,
+        min_probability: float | None,
+        device: Device = "cpu",
+        cast: str | None = None,
+        options: EditOptions = DEFAULTS,
     ) -> None:
-        self._settings, self._min_probability = (resolver, filter, threads), min_probability
-        _pipeline(*self._settings)  # A wrong name fails now.
+        self._settings = (resolver, filter, threads, device, cast_from(cast))
+        self._min_probability, self._options = min_probability, options.keywords()
+        settled(_pipeline(*self._settings), options)  # A wrong name or option fails now.
         _register_extensions()
 
     def __call__(self, doc: Doc) -> Doc:
         _register_extensions()
-        if len(doc) and not (doc.has_annotation("DEP") and doc.has_annotation("TAG")):
+        pipeline = _pipeline(*self._settings)
+        if len(doc) and doc.has_annotation("DEP") and doc.has_annotation("TAG"):
+            text = Text(doc.text)
+            result = pipeline.resolve(Document(text, list(read_doc(doc, text, None))))
+        elif not len(doc) or follows_entities(pipeline):  # The reader has a parse of its own.
+            result = pipeline.resolve(doc.text)
+        else:
             raise UsageError(
                 "The antecede component needs a tagger and a parser before it. Add it to a "
                 "pipeline that has them, such as spacy.load('en_core_web_sm')."
             )
-        text = Text(doc.text)
-        document = Document(text, list(read_doc(doc, text, None)) if len(doc) else [])
-        result = _pipeline(*self._settings).resolve(document)
-        doc._.pronoun_links = [link.to_dict() for link in result.links]
-        doc._.resolved_text = result.rewrite(min_probability=self._min_probability)
+        options: EditKeywords = {**self._options, "min_probability": self._min_probability}
+        doc._.resolved_text = result.rewrite(**options)
         _forget(doc)
         _annotate(doc, result)
         return doc
@@ -135,7 +158,10 @@ class Component:
         "resolver": DEFAULT_RESOLVER,
         "filter": None,
         "threads": None,
-        "min_probability": 0.5,
+        "device": "cpu",
+        "cast": None,
+        **DEFAULTS.keywords(),
+        "replace": ",".join(DEFAULTS.targets),
     },
     requires=["token.tag", "token.dep", "token.head"],
     assigns=[
@@ -152,6 +178,14 @@ def make_component(
     resolver: str,
     filter: Filter | None,
     threads: int | None,
-    min_probability: float,
+    min_probability: float | None,
+    first_in: Unit | None = DEFAULTS.first_in,
+    replace: Sequence[str] | str = DEFAULTS.replace,
+    style: Style = DEFAULTS.style,
+    keep_quotes: bool = DEFAULTS.keep_quotes,
+    names: Names = DEFAULTS.names,
+    device: Device = "cpu",
+    cast: str | None = None,
 ) -> Component:
-    return Component(resolver, filter, threads, min_probability)
+    options = EditOptions(min_probability, first_in, replace, style, keep_quotes, names)
+    return Component(resolver, filter, threads, min_probability, device, cast, options)

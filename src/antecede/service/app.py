@@ -17,14 +17,16 @@ from starlette.exceptions import HTTPException
 
 from antecede import __version__
 from antecede.catalogue import RESOLVERS
+from antecede.core.cast import Cast
 from antecede.core.errors import AntecedeError, ModelError
 from antecede.core.resolution import SCHEMA
 from antecede.formats import html
 from antecede.formats.rows import Row, json_line
 from antecede.formats.tables.json_rows import TOO_DEEP, is_too_deep
 from antecede.jobs import choose_row, output_row, resolve_row
-from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER, Pipeline, load
+from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER, Pipeline, load, settled
 from antecede.resolvers.constraints import Filter
+from antecede.runtime.onnx_graph import Device
 from antecede.service.limit import Limits
 from antecede.service.schemas import ERRORS, ChooseRow, Name, ResolveRow, Rewriting
 
@@ -45,6 +47,8 @@ class Settings:
     max_bytes: int = 1_000_000
     queue: int = 8
     upload_seconds: float = 30
+    device: Device = "cpu"
+    cast: Cast | None = None
 
 
 def _json(content: dict[str, Any], status: int = 200, headers: Any = None) -> Response:
@@ -74,7 +78,14 @@ class _Models:
     def pipeline(self, name: str) -> Pipeline:
         if name not in self._pipelines:
             s = self._settings
-            self._pipelines[name] = load(name, filter=s.filter, parser=s.parser, threads=s.threads)
+            self._pipelines[name] = load(
+                name,
+                filter=s.filter,
+                parser=s.parser,
+                threads=s.threads,
+                device=s.device,
+                cast=s.cast,
+            )
         return self._pipelines[name]
 
     async def answer(self, name: str, row: Row, work: _Work) -> Response:
@@ -147,12 +158,11 @@ def create_app(settings: Settings) -> FastAPI:
         row = body.row(options.markup)
 
         def work(pipeline: Pipeline, progress: Callable[[float], None]) -> dict[str, Any]:
+            editing = settled(pipeline, options.editing())
             result = resolve_row(pipeline, row, explain, progress)
-            fields = result.to_dict(
-                min_probability=options.min_probability, first_in=options.first_in
-            )
+            fields = result.to_dict(**editing.keywords())
             return fields | (
-                {"view": html.section(result, "", options.min_probability)} if view else {}
+                {"view": html.section(result, "", editing.min_probability or 0)} if view else {}
             )
 
         return await models.answer(resolver or body.resolver or default, row, work)

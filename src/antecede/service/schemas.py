@@ -7,7 +7,7 @@ from fastapi import Depends, Query
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from antecede.catalogue import RESOLVERS
-from antecede.core.edit_options import Unit
+from antecede.core.edit_options import DEFAULTS, HELP, EditOptions, Names, Style, Unit
 from antecede.english.options import MAX_CANDIDATES
 from antecede.formats.markup.reading import Markup
 from antecede.formats.rows import Row
@@ -55,11 +55,24 @@ ERRORS: dict[int | str, dict[str, Any]] = {
 }
 
 
+def _query(name: str, **limits: Any) -> Any:
+    return Query(description=HELP[name], **limits)
+
+
 @dataclass
 class _Rewriting:
-    min_probability: Annotated[float, Query(ge=0, le=1)] = 0.5
-    first_in: Unit | None = None
-    markup: Markup | None = None
+    min_probability: Annotated[float | None, _query("min_probability", ge=0, le=1)] = (
+        DEFAULTS.min_probability
+    )
+    first_in: Annotated[Unit | None, _query("first_in")] = DEFAULTS.first_in
+    replace: Annotated[tuple[str, ...], _query("replace")] = DEFAULTS.targets
+    style: Annotated[Style, _query("style")] = DEFAULTS.style
+    keep_quotes: Annotated[bool, _query("keep_quotes")] = DEFAULTS.keep_quotes
+    names: Annotated[Names, _query("names")] = DEFAULTS.names
+    markup: Annotated[Markup | None, Query(description="Read and change only the prose.")] = None
+
+    def editing(self) -> EditOptions:
+        return EditOptions(**{name: getattr(self, name) for name in DEFAULTS.keywords()})
 
 
 Rewriting = Annotated[_Rewriting, Depends()]
