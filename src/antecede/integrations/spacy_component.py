@@ -146,6 +146,7 @@ class Component:
                 "pipeline that has them, such as spacy.load('en_core_web_sm')."
             )
         options: EditKeywords = {**self._options, "min_probability": self._min_probability}
+        doc._.pronoun_links = [link.to_dict() for link in result.links]
         doc._.resolved_text = result.rewrite(**options)
         _forget(doc)
         _annotate(doc, result)
