@@ -1,6 +1,7 @@
 import pytest
 from trees import clause, mentions, referents
 
+from antecede.english import karttunen
 from antecede.english.nonreferring import Attributes, attributes_of
 
 VAN = "(NP (DT a) (NN van))"
@@ -118,3 +119,10 @@ def test_the_filter_changes_the_answer():
     )
     assert referents(text, "most-recent", "off") == ["a van"]
     assert referents(text, "most-recent", "paper") == ["The shed"]
+
+
+def test_a_phrase_is_marked_once_however_many_pronouns_weigh_it(load, monkeypatch):
+    marked, real = [], karttunen._polarity
+    monkeypatch.setattr(karttunen, "_polarity", lambda m: marked.append(m.head.text) or real(m))
+    load("cot").resolve("Ana sold plums. They were ripe. They were cheap. She liked them.")
+    assert marked == ["plums"]

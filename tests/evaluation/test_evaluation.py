@@ -68,6 +68,7 @@ def test_study(command, corpus):
     assert [
         tables["removal"][0][key] for key in ("noun_phrases", "removed", "true_antecedents")
     ] == [16, 0, 4]
+    assert all({"filter_seconds", "seconds"} <= set(row) for row in tables["time"])
     assert (
         "| lrc | off | 4 | 75.0 |"
         in command("evaluate", corpus, "--study", "--format", "markdown")[1]

@@ -113,7 +113,8 @@ class Mention:
     quoted: bool = False
     expletive: str = ""  # the construction, if it is an "it" that refers to nothing
     paper_mark: str = ""  # why each filter holds it to be non-referring
-    extended_mark: str = ""  # `mark_under` adds the rules for bare nouns
+    extended_mark: str = ""
+    bare_mark: str = ""  # the rest of the extended filter, which no learned resolver sees
 
     @property
     def start(self) -> int:

@@ -1,6 +1,6 @@
 """The extended filter's rules for phrases with no article, which the published rule passes over.
 
-The learned resolvers were trained without these marks, so they are not kept on the mention.
+The learned resolvers were trained without these marks, so they are kept apart from the others.
 """
 
 from antecede.core.mention import Kind, Mention, Role

@@ -6,7 +6,6 @@ from typing import Literal
 from antecede.core.mention import Animacy, Entity, Fit, Kind, Mention, Role
 from antecede.core.pronouns import Case, Family, form_of
 from antecede.english.agreement import agreement
-from antecede.english.bare_nouns import bare_noun_mark
 from antecede.english.binding import NOT_LOCAL, binding
 from antecede.english.entities import Entities, traits_so_far
 from antecede.english.expletives import TIME_UNITS
@@ -45,7 +44,7 @@ def mark_under(filter: Filter, mention: Mention) -> str:
         return ""
     if filter == "paper":
         return mention.paper_mark
-    return mention.extended_mark or bare_noun_mark(mention)
+    return mention.extended_mark or mention.bare_mark
 
 
 def agrees(family: Family, candidate: Mention, entity: Entity | None) -> tuple[Fit, str]:

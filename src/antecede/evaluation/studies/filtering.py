@@ -10,7 +10,10 @@ from antecede.catalogue import make_resolver
 from antecede.core.document import Document
 from antecede.core.mention import Kind, Mention, Passage, mentions_in
 from antecede.core.question import Answer
+from antecede.english.bare_nouns import bare_noun_mark
+from antecede.english.karttunen import extended_mark
 from antecede.english.mentions import read_passages
+from antecede.english.nonreferring import paper_mark
 from antecede.evaluation.metrics.documents import Judged, paired_bootstrap
 from antecede.evaluation.metrics.judging import Key
 from antecede.evaluation.tables import Cell, Table, percent
@@ -143,21 +146,34 @@ def _removal(texts: Sequence[_Prepared]) -> Table:
     )
 
 
+def _mark(mentions: Sequence[Mention], filter: Filter) -> None:
+    """The filter's work, which `find_mentions` does once for each phrase."""
+    for mention in mentions if filter != "off" else ():
+        paper_mark(mention)
+        if filter == "extended" and not extended_mark(mention):
+            bare_noun_mark(mention)
+
+
 def _timing(texts: Sequence[_Prepared]) -> Table:
-    seconds = dict.fromkeys(_FILTERS, float("inf"))
+    nouns = [m for text in texts for m in text.mentions if m.kind in (Kind.NAME, Kind.DESCRIPTION)]
+    marking, search = (dict.fromkeys(_FILTERS, float("inf")) for _ in range(2))
     for filter in _FILTERS * _TIMINGS:
         began = time.process_time()
+        _mark(nouns, filter)
+        marked = time.process_time()
         for text in texts:
             text.answers("cot", filter)
-        seconds[filter] = min(seconds[filter], time.process_time() - began)
+        marking[filter] = min(marking[filter], marked - began)
+        search[filter] = min(search[filter], time.process_time() - marked)
     rows: list[list[Cell]] = [
         [
-            f,
-            round(s, 3),
-            percent(s - seconds["off"], seconds["off"]),
+            *(f, round(marking[f], 3), round(s, 3)),
+            percent(s - search["off"], search["off"]),
             _PUBLISHED_TIME if f == "paper" else None,
         ]
-        for f, s in seconds.items()
+        for f, s in search.items()
     ]
-    title = f"COT's running time without the parse, the best of {_TIMINGS}"
-    return Table("time", title, ("filter", "seconds", "change", "published"), rows)
+    title = f"The filter's time, and that of COT's search, the best of {_TIMINGS}"
+    return Table(
+        "time", title, ("filter", "filter_seconds", "seconds", "change", "published"), rows
+    )
