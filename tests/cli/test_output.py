@@ -211,6 +211,7 @@ for line in sys.stdin:
         ("rewrite", "a.conllu", *LRC, "-o", "out.gz"),
         ("rewrite", "a.conllu", "--format", "table", *LRC, "-o", "out.csv"),
         ("phrases", "a.conllu", "-o", "out"),
+        ("choose", "a.txt", *QUESTION, *LRC, "-o", "out"),
         ("evaluate", "a.conllu", "--gold", *LRC, "-o", "out"),
     ],
     ids=lambda arguments: f"{arguments[0]}-{arguments[-1]}",

@@ -12,6 +12,7 @@ import pytest
 
 import antecede
 from antecede import ModelError
+from antecede.resolvers.knowledge.tables import Tables, save_tables
 from antecede.runtime import folder as folders
 from antecede.runtime import lexicon
 from antecede.runtime.database import address_of, open_read_only
@@ -72,6 +73,14 @@ def test_threads_share_the_lexicon():
     look_up = lexicon.look_up.__wrapped__
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(look_up, words)) == list(map(look_up, words))
+
+
+def test_threads_share_the_mined_tables(tmp_path):
+    save_tables(tmp_path / "t", (("noun", str(n), {"": n}) for n in range(10_000)))
+    tables = Tables(tmp_path / "t")
+    with ThreadPoolExecutor(8) as pool:
+        counts = pool.map(lambda n: tables.count("noun", str(n)), range(10_000))
+        assert list(counts) == list(range(10_000))
 
 
 @pytest.mark.parametrize(

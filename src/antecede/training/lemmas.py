@@ -4,6 +4,7 @@ import json
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from antecede.core.atomic import write_whole
 from antecede.formats.rows import read_annotated
 from antecede.syntax.lemmas import RULES, by_rule
 from antecede.training.public_data import commercial
@@ -22,4 +23,4 @@ def build_lemmas(data: Path, output: Path) -> None:
     for (tag, word), lemmas in sorted(counts.items()):
         if (lemma := lemmas.most_common(1)[0][0]) != by_rule(word, tag):
             exceptions[tag][word] = lemma
-    output.write_text(json.dumps(exceptions, separators=(",", ":")) + "\n")
+    write_whole(output, json.dumps(exceptions, separators=(",", ":")) + "\n")

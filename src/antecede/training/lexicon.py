@@ -8,6 +8,7 @@ from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 
+from antecede.core.atomic import replacing
 from antecede.core.mention import Gender
 from antecede.core.pronouns import words
 
@@ -29,8 +30,7 @@ def build_lexicon(lexicons: Path, target: Path) -> None:
     alone, last = _usage(lexicons / "bergsma-lin-gender.gz")
     feminine = _given_names(lexicons / "name_counts.tsv")
     people = _people(lexicons / "gendered_words.json")
-    target.unlink(missing_ok=True)
-    with closing(sqlite3.connect(target)) as table, table:
+    with replacing(target) as partial, closing(sqlite3.connect(partial)) as table, table:
         table.execute("PRAGMA user_version = 1")
         table.execute(
             "CREATE TABLE words (word TEXT PRIMARY KEY, alone BLOB, last BLOB, feminine INT, "

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from antecede.catalogue import make_parser
+from antecede.core.atomic import write_whole
 from antecede.core.errors import InputError, UsageError
 from antecede.evaluation.choice_sets import ChoiceExample, read_dpr
 from antecede.formats.rows import files_under
@@ -111,7 +112,7 @@ def _claim_checkpoints(kind: str, run: Run) -> None:
             "Repeat that command, or choose another --output."
         )
     run.checkpoints.mkdir(parents=True, exist_ok=True)
-    record.write_text(inputs)
+    write_whole(record, inputs)
 
 
 def _fast(run: Run) -> dict[str, Any]:
