@@ -1,5 +1,6 @@
 """Gather a resolver's findings into the result that callers get."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -49,6 +50,7 @@ def assemble(
         tuple(_cluster(text, entity, places[entity]) for entity in clustered),
         tuple(_quote(text, quotation, numbers) for quotation in findings.quotations),
         marks,
+        [0, *(text.span(*match.span()).end for match in re.finditer("\n", text.clean))],
         Rewriter(text, findings, min_probability),
         notebook_view,
     )

@@ -118,7 +118,16 @@ def test_summary_is_safe_in_a_spreadsheet(command, tmp_path):
     row = {"id": "=1+1", "text": "Edith Marlow sat. She read. Marlow rose. Marlow left."}
     (tmp_path / "a.jsonl").write_text(json.dumps(row))
     out = command("resolve", tmp_path / "a.jsonl", "--summary", "--format", "csv", *LRC)[1]
-    assert list(csv.reader(io.StringIO(out)))[1] == ["'=1+1", "Marlow", "Edith Marlow", "4", "1"]
+    assert list(csv.reader(io.StringIO(out)))[1] == [
+        "'=1+1",
+        "Marlow",
+        "Edith Marlow",
+        "4",
+        "1",
+        "",
+        "she",
+        "0",
+    ]
 
 
 def test_control_codes_and_markup_stay_text(command):

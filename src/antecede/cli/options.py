@@ -2,7 +2,7 @@
 
 import codecs
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Option
 
@@ -11,6 +11,12 @@ from antecede.core import edit_options
 from antecede.core.edit_options import HELP
 from antecede.resolvers.constraints import Filter as FilterName
 from antecede.runtime.onnx_graph import Device as DeviceName
+from antecede.runtime.reader.layout import KINDS
+
+if TYPE_CHECKING:
+    KindName = str
+else:
+    KindName = Literal[KINDS]
 
 
 def _known_encoding(name: str | None) -> str | None:
@@ -68,6 +74,7 @@ Style = Annotated[edit_options.Style, Option(help=HELP["style"])]
 KeepQuotes = Annotated[bool, Option("--keep-quotes", help=HELP["keep_quotes"])]
 Names = Annotated[edit_options.Names, Option(help=HELP["names"])]
 PRONOUNS = list(edit_options.DEFAULTS.targets)
+Kind = Annotated[KindName | None, Option(help="Only entities of this kind, with --summary.")]
 Explain = Annotated[bool, Option("--explain", help="Show the candidates and the reasons.")]
 Folder = Annotated[Path, Argument(file_okay=False, help="The folder to write.")]
 Workers = Annotated[

@@ -10,6 +10,7 @@ from typer import Option
 
 from antecede.cli import options
 from antecede.cli.streams import answer_rows, input_rows, is_an_input, progress_bar
+from antecede.cli.summaries import SummaryWriter, Table, chosen_table
 from antecede.cli.writers import Format, Resolved, Writer
 from antecede.core.edit_options import DEFAULTS, EditOptions
 from antecede.core.errors import UsageError
@@ -27,7 +28,7 @@ from antecede.formats.rows import (
 )
 from antecede.formats.tables.writing import TableWriter
 from antecede.jobs import resolve_row, resolve_with_parse
-from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, load, settled
+from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, load, require_entities, settled
 
 
 def _resolving(
@@ -45,10 +46,15 @@ def _resolving(
 def resolve(
     files: options.Files = None,
     text: options.Text = None,
-    format: Annotated[Format, Option(help="csv goes with --summary.")] = "text",
+    format: Annotated[Format, Option(help="csv and graphml go with --summary.")] = "text",
     summary: Annotated[
         bool, Option("--summary", help="List the entities instead of the pronouns.")
     ] = False,
+    table: Annotated[
+        Table | None,
+        Option(help="What --summary lists. network is who appears with whom, as graphml."),
+    ] = None,
+    kind: options.Kind = None,
     output: options.Output = None,
     resolver: options.Resolver = DEFAULT_RESOLVER,
     min_probability: options.MinProbability = DEFAULTS.min_probability,
@@ -68,8 +74,7 @@ def resolve(
     cast: options.Cast = None,
 ) -> None:
     """Say what each pronoun refers to, and how sure that is."""
-    if format != "text" and summary != (format == "csv"):
-        raise UsageError("--summary goes with --format text or csv, and csv only with --summary.")
+    table, several = chosen_table(summary, format, table, kind), len(files or ()) > 1
     rows = input_rows(files, text, ReadOptions(input_format, encoding, text_field))
     pipeline = load(
         resolver, filter=filter, parser=parser, threads=threads, device=device, cast=cast
@@ -77,7 +82,11 @@ def resolve(
     editing = settled(
         pipeline, EditOptions(min_probability, first_in, replace, style, keep_quotes, names)
     )
-    writer = Writer(format, editing, summary, len(files or ()) > 1)
+    if kind or table == "quotes":
+        require_entities(pipeline, "For kinds and speakers")
+    writer = (
+        SummaryWriter(format, table, kind, several) if table else Writer(format, editing, several)
+    )
     work = _resolving(pipeline, explain, keep_parse=format.startswith("conll"))
     answer_rows(
         rows,

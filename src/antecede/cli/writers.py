@@ -11,7 +11,7 @@ from antecede.cli.streams import show
 from antecede.core.document import Document
 from antecede.core.edit_options import EditOptions
 from antecede.core.resolution import Resolution
-from antecede.formats import html, summary, terminal
+from antecede.formats import html, terminal
 from antecede.formats.conll_writing import (
     conll2012_lines,
     conllu_lines,
@@ -22,16 +22,21 @@ from antecede.formats.display import printable
 from antecede.formats.rows import TABLES, Row, json_line
 from antecede.jobs import output_row
 
-Format = Literal["text", "jsonl", "html", "conllu", "conll2012", "csv"]
+Format = Literal["text", "jsonl", "html", "conllu", "conll2012", "csv", "graphml"]
 #: A result, with its parse where the format needs that.
 Resolved = tuple[Resolution, Document | None]
+
+
+def heading(row: Row, number: int, several_files: bool) -> list[Text]:
+    """The document's name, if there may be others."""
+    wanted = row.format in TABLES or several_files or number > 1
+    return [Text("\n" * (number > 1) + printable(row.name), "bold")] * wanted
 
 
 @dataclass(slots=True)
 class Writer:
     format: Format
     editing: EditOptions  # with its threshold settled
-    summary: bool = False
     several_files: bool = False
     text_field: str | None = None  # a key to give the rewritten text under as well
     _numbers: Callable[[], int] = field(default_factory=lambda: count(1).__next__)
@@ -39,8 +44,6 @@ class Writer:
     def start(self, stream: TextIO) -> None:
         if self.format == "html":
             stream.write(html.page_start("antecede"))
-        elif self.format == "csv":
-            summary.write_csv(stream, [summary.SUMMARY_COLUMNS])
 
     def end(self, stream: TextIO) -> None:
         if self.format == "html":
@@ -61,8 +64,6 @@ class Writer:
         elif self.format == "html":
             title = "" if row.place == "--text" else row.name
             stream.write(html.section(result, title, least))
-        elif self.format == "csv":
-            summary.write_summary_csv(stream, row.name, result)
         elif row.annotated and row.format == self.format == "conllu":
             stream.writelines(own_conllu_lines(row.annotated, number, result))
         elif row.annotated and row.format == self.format == "conll2012":
@@ -76,7 +77,5 @@ class Writer:
             )
             stream.writelines(f"{line}\n" for line in lines)
         else:
-            if row.format in TABLES or self.several_files or number > 1:
-                show(stream, [Text("\n" * (number > 1) + printable(row.name), "bold")])
-            links = terminal.link_lines(result, least)
-            show(stream, summary.summary_lines(result) if self.summary else links)
+            show(stream, heading(row, number, self.several_files))
+            show(stream, terminal.link_lines(result, least))

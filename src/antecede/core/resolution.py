@@ -132,6 +132,7 @@ class Resolution:
     clusters: tuple[Cluster, ...] = field(repr=False)
     quotes: tuple[Quote, ...] = field(repr=False)
     _marks: Sequence[tuple[Span, str]] = field(repr=False, compare=False)
+    _paragraphs: Sequence[int] = field(repr=False, compare=False)  # where each starts
     _editor: Editor = field(repr=False, compare=False)
     _view: Callable[["Resolution"], str] = field(repr=False, compare=False)
 

@@ -1,44 +1,126 @@
 """Read a cast list: a table with `entity`, and perhaps `other_names` and `goes_by`."""
 
 import logging
-from collections import Counter
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from antecede.core.cast import Cast, Character, spelling
 from antecede.core.errors import InputError
-from antecede.core.pronouns import THIRD_PERSON
+from antecede.core.pronouns import PARADIGMS, THIRD_PERSON
 from antecede.formats.rows import ReadOptions, Row, read_rows
+from antecede.formats.summary import ENTITY_COLUMNS, NARRATOR, UNNAMED
 
 logger = logging.getLogger("antecede")
+_FAR_MORE = 5  # times the mentions of all namesakes
+
+
+class _Listed(NamedTuple):
+    character: Character
+    place: str
+    document: str
+    mentions: int
 
 
 def read_cast(path: Path) -> Cast:
     """A name in several rows belongs to the one that it heads. If it heads none, to none."""
-    rows = [_character(row) for row in read_rows(path, ReadOptions("csv", text_field="entity"))]
-    heads = Counter(spelling(row.names[0]) for row in rows)
-    uses = Counter(key for row in rows for key in set(map(spelling, row.names)))
+    rows = list(read_rows(path, ReadOptions("csv", text_field="entity")))
+    listed = _across_documents([one for row in rows for one in _listed(row)])
+    if unread := sorted({key for row in rows for key in _cells(row)} - {*ENTITY_COLUMNS}):
+        message = "%s: only entity, other_names and goes_by are read, and not %s."
+        logger.warning(message, path, ", ".join(unread))
+    bearers: dict[str, list[_Listed]] = defaultdict(list)
+    for one in listed:
+        for key in set(map(spelling, one.character.names)):
+            bearers[key].append(one)
+    owners = {key: _owner(key, some) for key, some in bearers.items()}
+    _say_what_is_dropped(path, listed, owners)
+    kept = (
+        Character(
+            tuple(name for name in one.character.names if owners[spelling(name)] is one),
+            one.character.goes_by,
+        )
+        for one in listed
+    )
+    return [character for character in kept if character.names]
 
-    def is_own(name: str, row: Character) -> bool:
-        key = spelling(name)
-        return bool(key) and (uses[key] == 1 or (heads[key] == 1 and key == spelling(row.names[0])))
 
-    kept = [row._replace(names=tuple(n for n in row.names if is_own(n, row))) for row in rows]
-    settled = {spelling(name) for row in kept for name in row.names}
-    shared = {
-        n: None for row in rows for n in row.names if n.istitle() and spelling(n) not in settled
-    }
-    if shared:
-        some = ", ".join(list(shared)[:5])
-        logger.warning("%s: the resolver decides on names in several rows, such as %s.", path, some)
-    return [row for row in kept if row.names]
+def _say_what_is_dropped(
+    path: Path, listed: Sequence[_Listed], owners: Mapping[str, _Listed | None]
+) -> None:
+    shared, taken = dict[str, None](), dict[str, None]()
+    for one in listed:
+        for place, name in enumerate(one.character.names):
+            if name.istitle() and (owner := owners[spelling(name)]) is not one:
+                (shared if owner is None else taken if place else {})[name] = None
+    for names, message in (
+        (shared, "%s: the resolver decides on names in several rows, such as %s."),
+        (
+            taken,
+            "%s: a name that heads a row stays in it, such as %s. To move it, delete that row.",
+        ),
+    ):
+        if names:
+            logger.warning(message, path, ", ".join(list(names)[:5]))
 
 
-def _character(row: Row) -> Character:
+def _owner(key: str, bearers: Sequence[_Listed]) -> _Listed | None:
+    """A summary may have a stray "Ana" of two mentions beside the heroine."""
+    headed = [one for one in bearers if spelling(one.character.names[0]) == key]
+    if len(bearers) == 1 or len(headed) == 1:
+        return (headed or bearers)[0]
+    if not headed or not all(one.mentions for one in headed):
+        return None
+    *others, most = sorted(headed, key=lambda one: one.mentions)
+    return most if most.mentions >= _FAR_MORE * sum(one.mentions for one in others) else None
+
+
+def _across_documents(listed: Sequence[_Listed]) -> list[_Listed]:
+    """A summary of several chapters has a row for Ana in each. They are one."""
+    joined: dict[tuple[str, int], _Listed] = {}
+    turns: dict[tuple[str, str], int] = defaultdict(int)  # Namesakes within one stay apart.
+    for one in listed:
+        head = spelling(one.character.names[0])
+        turns[one.document, head] += 1
+        key = (head, turns[one.document, head])
+        if (first := joined.setdefault(key, one)) is one:
+            continue
+        a, b = first.character, one.character
+        agreed = {a.goes_by, b.goes_by} - {""}
+        if len(agreed) > 1 and a.names[0].istitle():
+            logger.warning(
+                "%s: %s goes by %s here, and by %s above. The first holds.",
+                *(one.place, b.names[0], b.goes_by, a.goes_by),
+            )
+        both = Character(tuple(dict.fromkeys(a.names + b.names)), a.goes_by or b.goes_by)
+        joined[key] = first._replace(character=both, mentions=first.mentions + one.mentions)
+    return list(joined.values())
+
+
+def _cells(row: Row) -> Mapping[str, str]:
+    """Those that are filled. "Goes by" is `goes_by`."""
+    pairs = ((re.sub(r"[\s-]+", "_", str(k).strip().lower()), v) for k, v in row.meta.items())
+    return {key: str(value).strip() for key, value in pairs if str(value or "").strip()}
+
+
+def _listed(row: Row) -> Iterator[_Listed]:
     if row.error:
-        raise InputError(f"{row.place}: {row.error}")
-    cells = {str(key).strip().lower(): str(value or "").strip() for key, value in row.meta.items()}
+        advice = "Head the names' column with it."
+        raise InputError(f"{row.place}: {re.sub(r'Name the .*--text-field.', advice, row.error)}")
+    cells = _cells(row)
     goes_by = cells.get("goes_by", "").lower().partition("/")[0].strip()  # "she/her"
     if goes_by and goes_by not in THIRD_PERSON:
         raise InputError(f"{row.place}: goes_by is {goes_by!r:.30}. Write he, she, it or they.")
-    others = (name.strip() for name in cells.get("other_names", "").split(";"))
-    return Character((row.text.strip(), *filter(None, others)), goes_by)
+    if cells.get("pronouns", "").lower().partition("/")[0] in THIRD_PERSON:
+        raise InputError(f"{row.place}: pronouns is a count. Put he, she, it or they in goes_by.")
+    written = (row.text, *re.split(r"[;\n]", cells.get("other_names", "")))
+    names = [n for n in map(str.strip, written) if spelling(n) and n not in (UNNAMED, NARRATOR)]
+    if names:
+        goes_by = goes_by and PARADIGMS[THIRD_PERSON[goes_by].family][0]
+        count = cells.get("mentions", "")
+        mentions = int(count) if re.fullmatch("[0-9]{1,9}", count) else 0
+        yield _Listed(
+            Character(tuple(names), goes_by), row.place, cells.get("document", ""), mentions
+        )

@@ -1,0 +1,80 @@
+"""Reading a cast list, as people and spreadsheets write one."""
+
+import pytest
+
+from antecede import InputError
+from antecede.formats.cast import read_cast
+
+ZOE = [(("Zoë Hale", "Zo", "Miss Hale"), "she"), (("Robin",), "they")]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def written(content, encoding="utf-8"):
+        (tmp_path / "cast.csv").write_bytes(content.encode(encoding))
+        return read_cast(tmp_path / "cast.csv")
+
+    return written
+
+
+@pytest.mark.parametrize(
+    ("content", "encoding"),
+    [
+        ("entity,other_names,goes_by\nZoë Hale,Zo; Miss Hale,she\nRobin,,they\n", "utf-8-sig"),
+        (
+            'entity;other_names;goes_by\r\nZoë Hale;"Zo;Miss Hale";she\r\nRobin;;they\r\n;;',
+            "cp1252",
+        ),
+        (
+            "Goes by\tEntity\tOther Names\nShe/Her\t Zoë Hale\tZo; Miss Hale;\nthem\tRobin\t",
+            "utf-16",
+        ),
+        (
+            'My cast\n\nentity,other_names,goes_by\nZoë Hale,"Zo\nMiss Hale",she\nRobin,,they',
+            "utf-8",
+        ),
+    ],
+)
+def test_however_it_is_saved(read, content, encoding):
+    assert read(content, encoding) == ZOE
+
+
+def test_rows_with_no_name_are_nobody(read):
+    rows = "entity,other_names,goes_by\n(unnamed),,he\n(narrator),,\n,,she\n,Zo,\n"
+    assert read(rows) == [(("Zo",), "")]
+
+
+def test_a_name_in_two_rows_belongs_to_the_one_that_it_heads(read, caplog):
+    cast = read("entity,other_names\nTom Ashby,Ashby; Will\nWill,Ashby\n")
+    assert cast == [(("Tom Ashby",), ""), (("Will",), "")]
+    assert "several rows, such as Ashby." in caplog.text
+    assert "stays in it, such as Will." in caplog.text
+
+
+@pytest.mark.parametrize(("stray", "wanted"), [(2, ("Ana", "Nan")), (60, ("Nan",))])
+def test_only_a_stray_namesake_gives_way(read, stray, wanted):
+    assert read(f"entity,other_names,mentions\nAna,Nan,90\nAna,,{stray}\n") == [(wanted, "")]
+
+
+def test_rows_for_one_name_in_several_documents_are_one(read, caplog):
+    rows = "document,entity,other_names,goes_by\na,Ana,Nan,she\nb,Ana,Miss Roe,\nc,Ana,,they\n"
+    assert read(rows) == [(("Ana", "Nan", "Miss Roe"), "she")]
+    assert "line 4: Ana goes by they here, and by she above" in caplog.text
+
+
+def test_a_column_that_is_not_read_is_named(read, caplog):
+    assert read("entity,aliases,kind\nAna,Nan,person\n") == [(("Ana",), "")]
+    assert "and not aliases." in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("name,goes_by\nAna,she\n", "headed 'entity'. Head the names' column with it."),
+        ("entity,goes_by\nAna,she\nTom,male\n", "line 3: goes_by is 'male'"),
+        ("entity,pronouns\nAna,she/her\n", "line 2: pronouns is a count"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
