@@ -19,7 +19,7 @@ from antecede.core.resolution import (
 from antecede.core.text import Span, Text
 from antecede.english.entities import referents_of
 from antecede.english.language import foreign_places
-from antecede.formats.html import notebook_view
+from antecede.formats.report.page import notebook_view
 from antecede.rewriting.rewriter import Rewriter
 
 _CANDIDATES_SHOWN = 12

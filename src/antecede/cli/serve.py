@@ -36,7 +36,8 @@ def serve(
         raise UsageError("Serving needs FastAPI and uvicorn. Install the `serve` extra.")
     import uvicorn
 
-    from antecede.service.app import Settings, create_app
+    from antecede.service.app import create_app
+    from antecede.service.models import Settings
 
     limits = (max_bytes, queue, upload_seconds)
     app = create_app(Settings(resolver, filter, parser, threads, *limits, device, cast_from(cast)))

@@ -11,7 +11,7 @@ from antecede.cli.streams import show
 from antecede.core.document import Document
 from antecede.core.edit_options import EditOptions
 from antecede.core.resolution import Resolution
-from antecede.formats import html, terminal
+from antecede.formats import terminal
 from antecede.formats.conll_writing import (
     conll2012_lines,
     conllu_lines,
@@ -19,6 +19,7 @@ from antecede.formats.conll_writing import (
     own_conllu_lines,
 )
 from antecede.formats.display import printable
+from antecede.formats.report.page import Report
 from antecede.formats.rows import TABLES, Row, json_line
 from antecede.jobs import output_row
 
@@ -40,18 +41,18 @@ class Writer:
     several_files: bool = False
     text_field: str | None = None  # a key to give the rewritten text under as well
     _numbers: Callable[[], int] = field(default_factory=lambda: count(1).__next__)
+    _report: Report = field(default_factory=Report)
 
     def start(self, stream: TextIO) -> None:
-        if self.format == "html":
-            stream.write(html.page_start("antecede"))
+        """None of these formats has anything to write yet."""
 
     def end(self, stream: TextIO) -> None:
         if self.format == "html":
-            stream.write(html.page_end())
+            self._report.write(stream)
 
     def failure(self, stream: TextIO, row: Row, error: Exception) -> None:
         if self.format == "html":
-            stream.write(html.error_section(f"{row.place}: {error}"))
+            self._report.add_failure(row.name, f"{row.place}: {error}")
 
     def write(self, stream: TextIO, row: Row, resolved: Resolved) -> None:
         (result, document), number = resolved, self._numbers()
@@ -63,7 +64,7 @@ class Writer:
             stream.write(json_line(output_row(row, fields)))
         elif self.format == "html":
             title = "" if row.place == "--text" else row.name
-            stream.write(html.section(result, title, least))
+            self._report.add(title, result, least)
         elif row.annotated and row.format == self.format == "conllu":
             stream.writelines(own_conllu_lines(row.annotated, number, result))
         elif row.annotated and row.format == self.format == "conll2012":

@@ -32,6 +32,13 @@ class Source:
     revision: str = ""
     megabytes: int = 0
 
+    def is_fetched(self) -> bool:
+        """Say whether `fetch` would download nothing."""
+        from huggingface_hub import try_to_load_from_cache
+
+        found = (try_to_load_from_cache(self.name, file, revision=self.revision) for file in _FILES)
+        return not self.revision or all(isinstance(path, str) for path in found)
+
     def fetch(self) -> Path:
         """Give the folder that holds the checkpoint, downloading what is missing."""
         if not self.revision:

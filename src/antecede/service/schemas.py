@@ -11,48 +11,38 @@ from antecede.core.edit_options import DEFAULTS, HELP, EditOptions, Names, Style
 from antecede.english.options import MAX_CANDIDATES
 from antecede.formats.markup.reading import Markup
 from antecede.formats.rows import Row
+from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER
 
 if TYPE_CHECKING:
     Name = str
 else:
     Name = Literal[tuple(RESOLVERS)]  # Never a path: a request must not choose files to open.
 Place = str | tuple[StrictInt, StrictInt]
+NamedResolver = Annotated[Name | None, Query(description="It overrides the body's `resolver`.")]
+Explain = Annotated[bool, Query(description="Add `evidence`: what was weighed, and how it fared.")]
+_DEFAULT = "By default, the one that the server was started with, or else `{}`."
 
 
 class ResolveRow(BaseModel):
     """Any other keys come back under `meta`."""
 
     model_config = ConfigDict(extra="allow")
-    text: str
-    id: Any = None
-    resolver: Name | None = None
+    text: str = Field(description="English text.")
+    id: Any = Field(None, description="It comes back as it is.")
+    resolver: Name | None = Field(None, description=_DEFAULT.format(DEFAULT_RESOLVER))
 
     def row(self, markup: Markup | None = None) -> Row:
         return Row("request", self.id, self.text, self.model_extra or {}, format=markup or "text")
 
 
 class ChooseRow(ResolveRow):
-    """The pronoun and each candidate is its words, or its [start, end] in code points."""
+    """Offsets count code points, from 0. Any other keys come back under `meta`."""
 
-    pronoun: Place
-    candidates: list[Place] = Field(min_length=2, max_length=MAX_CANDIDATES)
-
-
-class Failure(BaseModel):
-    version: int = Field(alias="schema")
-    id: Any
-    error: str
-
-
-ERRORS: dict[int | str, dict[str, Any]] = {
-    status: {"model": Failure, "description": description}
-    for status, description in {
-        400: "The body cannot be read.",
-        413: "The body is over the size limit.",
-        422: "The row or an option is wrong.",
-        503: "The queue is full, or a model cannot be fetched. See Retry-After.",
-    }.items()
-}
+    resolver: Name | None = Field(None, description=_DEFAULT.format(DEFAULT_CHOOSER))
+    pronoun: Place = Field(description="Its words or, if they occur twice, its [start, end].")
+    candidates: list[Place] = Field(
+        min_length=2, max_length=MAX_CANDIDATES, description="Each one's words, or [start, end]."
+    )
 
 
 def _query(name: str, **limits: Any) -> Any:

@@ -26,6 +26,9 @@ _SENTENCE_END = re.compile(r"(?<![A-Z][a-z])(?<!Mrs)(?<![A-Z])[.!?][\"')]* (?=[\
 _UNBROKEN = re.compile(r"(?<!\S)\S{100,}")
 # It also leaves "Well--he's" or "it----" in one piece, and so hides the pronoun.
 _DASH_EDGE = re.compile(r"(?<=[^\s—-])(?=--|—)|(?:(?<=--)|(?<=—))(?=[^\s—-])")
+# So it does "👍🏽He", and any emoji that is newer than its tables.
+_EMOJI = "\u20e3\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\U000e0020-\U000e007f"
+_EMOJI_EDGE = re.compile(rf"(?<=[^\s{_EMOJI}])(?=[{_EMOJI}])|(?<=[{_EMOJI}])(?=[^\s{_EMOJI}])")
 
 
 class SpacyParser:
@@ -102,7 +105,8 @@ def _cut(clean: str, earliest: int, latest: int) -> int:
 
 def tokenise(nlp: "Language", paragraph: str) -> "Doc":
     cuts = [i for m in _UNBROKEN.finditer(paragraph) for i in range(m.start() + 80, m.end(), 80)]
-    cuts = sorted({*cuts, *(match.start() for match in _DASH_EDGE.finditer(paragraph))})
+    edges = (*_DASH_EDGE.finditer(paragraph), *_EMOJI_EDGE.finditer(paragraph))
+    cuts = sorted({*cuts, *(match.start() for match in edges)})
     if not cuts:
         return nlp.make_doc(paragraph)
     from spacy.tokens import Doc

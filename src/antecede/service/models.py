@@ -1,0 +1,92 @@
+"""One thread runs the models, behind a short queue, so /healthz always answers."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import Response
+
+from antecede.core.cast import Cast
+from antecede.core.errors import AntecedeError, ModelError
+from antecede.core.resolution import SCHEMA
+from antecede.formats.rows import Row, json_line
+from antecede.formats.tables.json_rows import TOO_DEEP, is_too_deep
+from antecede.jobs import output_row
+from antecede.pipeline import Pipeline, load
+from antecede.resolvers.constraints import Filter
+from antecede.runtime.onnx_graph import Device
+
+_RETRY = {"Retry-After": "2"}
+_Work = Callable[[Pipeline, Callable[[float], None]], dict[str, Any]]
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    resolver: str | None = None  # for requests that name none; it may be a folder
+    filter: Filter | None = None
+    parser: str | None = None
+    threads: int | None = None
+    max_bytes: int = 1_000_000
+    queue: int = 8
+    upload_seconds: float = 30
+    device: Device = "cpu"
+    cast: Cast | None = None
+
+
+def json_response(content: dict[str, Any], status: int = 200, headers: Any = None) -> Response:
+    return Response(json_line(content), status, headers, "application/json")
+
+
+def failure(status: int, message: str, identifier: Any = None, headers: Any = None) -> Response:
+    return json_response({"schema": SCHEMA, "id": identifier, "error": message}, status, headers)
+
+
+class Models:
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._pipelines = settings, dict[str, Pipeline]()
+        self._thread, self._waiting = ThreadPoolExecutor(1), 0
+
+    def pipeline(self, name: str) -> Pipeline:
+        if name not in self._pipelines:
+            s = self._settings
+            self._pipelines[name] = load(
+                name,
+                filter=s.filter,
+                parser=s.parser,
+                threads=s.threads,
+                device=s.device,
+                cast=s.cast,
+            )
+        return self._pipelines[name]
+
+    async def answer(self, name: str, row: Row, work: _Work) -> Response:
+        """If this is cancelled, its work leaves the queue, or stops at its next passage."""
+        if is_too_deep({**row.meta, "id": row.id}):
+            return failure(422, TOO_DEEP)
+        if self._waiting > self._settings.queue:
+            return failure(503, "The queue is full. Try again shortly.", row.id, _RETRY)
+        unwanted = threading.Event()
+
+        def progress(_: float) -> None:
+            if unwanted.is_set():
+                raise CancelledError
+
+        def job() -> Response:
+            return json_response(output_row(row, work(self.pipeline(name), progress)))
+
+        self._waiting += 1
+        try:
+            return await asyncio.wrap_future(self._thread.submit(job))
+        except ModelError as error:
+            return failure(503, str(error), row.id, _RETRY)
+        except AntecedeError as error:
+            return failure(422, str(error), row.id)
+        finally:
+            unwanted.set()
+            self._waiting -= 1
+
+    def close(self) -> None:
+        self._thread.shutdown(wait=False, cancel_futures=True)

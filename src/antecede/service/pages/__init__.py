@@ -1,0 +1,1 @@
+"""The pages that the service shows to people. Their routes are no part of the API."""

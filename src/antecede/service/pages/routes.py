@@ -1,0 +1,111 @@
+"""The two pages, their files, and the requests that the front page makes."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from importlib.resources import files
+from typing import Any
+
+from fastapi import FastAPI, Response
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from antecede.core.resolution import Edit, Resolution
+from antecede.formats.report import parts
+from antecede.formats.report.section import section
+from antecede.formats.rows import Row
+from antecede.pipeline import Pipeline, settled
+from antecede.service.models import Models, json_response
+from antecede.service.pages.menu import menu
+from antecede.service.pages.twins import verdict
+from antecede.service.schemas import Name, Rewriting
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self' 'unsafe-inline'; "
+    "script-src 'self'; connect-src 'self'; img-src data:; frame-ancestors 'none'",
+    "Cache-Control": "no-cache",
+}
+_TYPES = {"css": "text/css", "js": "text/javascript"}
+_KEPT = 4  # results, so that a change of options does not run the model again
+
+
+class _Text(BaseModel):
+    text: str
+    resolver: Name | None = None
+
+
+class _Twin(_Text):
+    pronoun: str
+    candidates: list[str] = Field(min_length=2, max_length=2)
+
+
+def add_pages(app: FastAPI, models: Models, resolver: str, chooser: str) -> None:
+    """`resolver` and `chooser` are the defaults of the two forms."""
+    get, post = (partial(method, include_in_schema=False) for method in (app.get, app.post))
+    assets = _assets()
+    kept = OrderedDict[tuple[str, str], Resolution]()  # Only the models' thread touches it.
+
+    @get("/")
+    async def front() -> Response:
+        page = assets["front.html"]
+        for name in ("key.html", "controls.html"):
+            page = page.replace(f"<!-- {name} -->", parts.asset(name))
+        return HTMLResponse(page, headers=_HEADERS)
+
+    @get("/docs")
+    async def docs() -> Response:
+        return HTMLResponse(assets["docs.html"], headers=_HEADERS)
+
+    @get("/page/files/{name}")
+    async def file(name: str) -> Response:
+        if name not in assets or not (kind := _TYPES.get(name.rpartition(".")[2])):
+            raise HTTPException(404)
+        return Response(assets[name], headers=_HEADERS, media_type=kind)
+
+    @get("/page/resolvers")
+    def resolvers() -> Response:
+        return json_response({"menu": menu(resolver), "resolve": resolver, "choose": chooser})
+
+    @post("/page/resolve")
+    async def resolve(body: _Text, options: Rewriting) -> Response:
+        key = (body.resolver or resolver, body.text)
+
+        def work(pipeline: Pipeline, progress: Callable[[float], None]) -> dict[str, Any]:
+            editing = settled(pipeline, options.editing())
+            if key not in kept:
+                kept[key] = pipeline.resolve(body.text, progress=progress)
+            kept.move_to_end(key)
+            result = kept[key]
+            if len(kept) > _KEPT:
+                kept.popitem(last=False)
+            return {
+                "view": section(result, editing.min_probability),
+                "pronouns": len(result.links),
+                "pieces": list(_pieces(result.text, result.edits(**editing.keywords()))),
+            }
+
+        return await models.answer(key[0], Row("request"), work)
+
+    @post("/page/choose")
+    async def choose(body: _Twin) -> Response:
+        return await models.answer(
+            body.resolver or chooser,
+            Row("request"),
+            lambda pipeline, _: verdict(pipeline, body.text, body.pronoun, body.candidates),
+        )
+
+
+def _assets() -> dict[str, str]:
+    own = files(__package__).joinpath("assets").iterdir()
+    shared = {name: parts.asset(name) for name in (*parts.STYLES, *parts.SCRIPTS)}
+    return shared | {path.name: path.read_text(encoding="utf-8") for path in own}
+
+
+def _pieces(source: str, edits: Sequence[Edit]) -> Iterator[str]:
+    """The rewritten text, as what stays and what is new by turns."""
+    done = 0
+    for edit in edits:
+        yield from (source[done : edit.start], edit.text)
+        done = edit.end
+    yield source[done:]

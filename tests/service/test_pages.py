@@ -1,0 +1,88 @@
+"""What the pages are told: the API's description, the menu, and the verdicts on twins."""
+
+import pytest
+from fastapi.testclient import TestClient
+
+from antecede.catalogue import RESOLVERS
+from antecede.resolvers.knowledge.ranker import COMPONENTS
+from antecede.runtime.checkpoint import ROBERTA_LARGE, Source
+from antecede.runtime.folder import SHIPPED
+from antecede.service import replies
+from antecede.service.app import create_app
+from antecede.service.models import Settings
+from antecede.service.pages.menu import menu
+from antecede.service.pages.wording import EVIDENCE
+
+TWIN = {"text": 'Ana met Tom, and he said, "Hello."', "pronoun": "he", "candidates": ["Ana", "Tom"]}
+
+
+@pytest.fixture(scope="module")
+def client():
+    with TestClient(create_app(Settings("lrc"))) as client:
+        yield client
+
+
+@pytest.mark.parametrize("resolver", ["lrc", "standard"])
+@pytest.mark.parametrize("explain", [False, True])
+def test_replies_have_the_described_shapes(client, resolver, explain):
+    for path, shape in (("resolve", replies.Resolution), ("choose", replies.Choice)):
+        options = {"resolver": resolver, "explain": explain}
+        reply = client.post(f"/v1/{path}", params=options, json=TWIN | {"year": 1})
+        checked = shape.model_validate_json(reply.text, strict=True)
+        assert checked.model_dump(by_alias=True, exclude_unset=True) == reply.json()
+
+
+def test_the_description(client):
+    api = client.get("/openapi.json").json()
+    shapes = api["components"]["schemas"]
+    assert shapes["Failure"]["examples"] == [client.post("/v1/resolve", json={}).json()]
+    assert [name for name, s in shapes.items() if s.get("additionalProperties") is False] == []
+    options = api["paths"]["/v1/resolve"]["post"]["parameters"]
+    assert [option["name"] for option in options if not option.get("description")] == []
+
+
+def test_the_menu_has_every_resolver_and_every_kind_of_evidence():
+    assert sorted(entry["name"] for entry in menu("lrc")) == sorted(RESOLVERS)
+    assert COMPONENTS.keys() <= EVIDENCE.keys()
+
+
+@pytest.mark.parametrize("name", [name for name in RESOLVERS if name != "accurate"])
+def test_the_menu_is_true(load, name):
+    entry, pipeline = next(e for e in menu("lrc") if e["name"] == name), load(name)
+    link = pipeline.resolve("Susan said that she was ready.").links[0]
+    assert entry["probabilities"] == (link.probability is not None)
+    assert entry["entities"] == pipeline._resolver.takes_a_cast
+    assert entry["min_probability"] == pipeline._resolver.min_probability
+
+
+def test_a_served_folder_heads_the_menu():
+    first = menu(str(SHIPPED / "fast"))[0]
+    assert (first["name"], first["label"], first["probabilities"]) == ("", "fast", True)
+
+
+def test_what_is_fetched(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    folder = tmp_path / "models--FacebookAI--roberta-large" / "snapshots" / ROBERTA_LARGE.revision
+    folder.mkdir(parents=True)
+    for name in ("config.json", "tokenizer.json", "model.safetensors"):
+        assert not ROBERTA_LARGE.is_fetched()
+        (folder / name).touch()
+    assert ROBERTA_LARGE.is_fetched()
+    assert Source(str(tmp_path)).is_fetched()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"pronoun": "\u200b"}, "The pronoun is empty."),
+        ({"candidates": ["Ana", "ana"]}, "The candidates are the same. Give two that differ."),
+        ({"text": "[He] said [he] won."}, "Put square brackets around just the one"),
+    ],
+)
+def test_the_twins_errors_need_no_offsets(client, change, message):
+    assert message in client.post("/page/choose", json=TWIN | change).json()["error"]
+
+
+@pytest.mark.parametrize("name", ["front.html", "absent.js", "..%2Froutes.py"])
+def test_only_the_pages_styles_and_scripts_are_files(client, name):
+    assert client.get(f"/page/files/{name}").status_code == 404
