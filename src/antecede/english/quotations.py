@@ -15,13 +15,15 @@ _SINGLE_OPENS = re.compile(
 )
 _SINGLE_CLOSES = re.compile(r"(?<=[.,;:!?\"—–-])'(?!\w)|(?<=[^s\W])(?<!in)'(?!\w)|\n(?!')")
 _SINGLE_AFTER_A_WORD = re.compile(r"(?:\w+ ){0,3}\w+'(?!\w)")
+_SPACED_SINGLE = re.compile(r"(?<!\S)' (?=[A-Z]|(?<=[,;] ' ))[^\n]{1,2000}?[.,;:!?—-] '(?!\S)")
 _LONGEST_SINGLE = 20_000
 
 
 def quoted_stretches(text: Text) -> list[Place]:
     """Everything between quotation marks, marks included, in order. Inner ones are left out."""
     double, found = list(_double(text)), list[Place]()
-    for start, end in sorted([*double, *_single(text.clean, Stretches(double))]):
+    within = Stretches(double)
+    for start, end in sorted([*double, *_single(text.clean, within), *_spaced(text.clean, within)]):
         if not found or start >= found[-1][1]:
             found.append((start, end))
     return found
@@ -75,6 +77,13 @@ def _single(clean: str, double: "Stretches") -> Iterator[Place]:
             close = short
         if close is not None and close[0] != "\n":
             yield start, (done := close.end())
+
+
+def _spaced(clean: str, double: "Stretches") -> Iterator[Place]:
+    """Tokenised text sets its marks apart, so only their order tells which ones open."""
+    for found in _SPACED_SINGLE.finditer(clean):
+        if double.holding(found.start()) is None:
+            yield found.span()
 
 
 class Stretches:

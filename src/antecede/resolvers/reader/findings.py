@@ -141,7 +141,10 @@ class Report:
             profile = ledger.profile(speaker.entity)
             if mentions := profile.named or profile.nouns or self._members.get(speaker.entity):
                 after = ledger.graph.within(place[0], place[1] + 40).stop
-                mention = ledger.nodes[nearest(mentions, after)]
+                opening = ledger.graph.openings.get(place[0])
+                pointed = ledger.graph.weights(opening.speaker) if opening else {}
+                referent = referent_of(ledger, speaker.entity, after, pointed)
+                mention = ledger.nodes[referent.node if referent else nearest(mentions, after)]
                 yield Quotation(
                     place, self._entity(speaker.entity), mention.place, speaker.probability
                 )

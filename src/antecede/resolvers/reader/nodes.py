@@ -38,6 +38,7 @@ class Form(IntEnum):
     OTHER = 5  # no noun phrase, such as the verb that an "it" stands for
 
 
+_ARGUMENTS = (Role.SUBJECT, Role.OBJECT, Role.OBLIQUE)
 _FORMS = {
     Kind.PRONOUN: Form.THIRD,
     Kind.SPEAKER: Form.PARTICIPANT,
@@ -75,6 +76,7 @@ class Node:
     alias: int | None = None  # the anchor of the name that it is said of, or stands beside
     slot: Slot | None = None
     grammar: Grammar | None = None
+    clause: int = -1  # the offset of the verb whose subject or object it is
 
     @property
     def kinds(self) -> Floats:
@@ -231,6 +233,7 @@ def _node(
     elif owner := [t for t in mention.sentence.tokens if t.end == anchor.end and t.tag == "POS"]:
         anchor = anchor._replace(end=max(owner[0].start, mention.end))
     clause = mention.clause if mention.role is Role.SUBJECT else None
+    is_argument = mention.container is None and mention.role in _ARGUMENTS
     replaceable = form <= Form.PARTICIPANT or _is_bare_description(mention, utterance)
     return Node(
         *(at, mention.head, form, place, anchor, mention.utterance, mention.paragraph),
@@ -240,6 +243,7 @@ def _node(
         ats.get(mention.alias) if mention.alias else None,
         slot_of(mention) if replaceable else None,
         _grammar(mention, utterance, ats) if form is Form.THIRD else None,
+        mention.clause.head.start if mention.clause and is_argument else -1,
     )
 
 

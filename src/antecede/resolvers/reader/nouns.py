@@ -31,13 +31,17 @@ PRIOR = {
     "kind": 0.5,
     "same_head": 0.5,
     "alias": 2.0,
+    "other_head": -0.3,
     "described": -0.3,
+    "by_pronouns": -0.5,
+    "mate": -3.0,
+    "indefinite": -0.5,
     "new_name": 0.0,
     "new_noun": 0.0,
 }
 _SURELY_NEW = 0.985
 _OUT_OF_REACH = 2500  # characters
-_BEARERS_TRIED = 6
+_BEARERS_TRIED, _MATES_REACH = 6, 6  # the second in nodes
 
 
 def is_like(name: Name, other: Name, personal: bool) -> bool:
@@ -114,10 +118,17 @@ class Nouns:
         }
         new = {"link": logged(links.get(number, 0)), "new_name" if name else "new_noun": 1}
         contenders = [Contender(NOBODY, new)]
+        mates = self._mates(number, node)
+        direct = ledger.masses({n: w for n, w in links.items() if n not in ledger.beliefs}, number)
         for entity in entities | dict.fromkeys(beside):
-            features = self._features(node, entity, masses.get(entity, 0), links.get(number, 0))
+            mass = masses.get(entity, 0)
+            features = self._features(node, entity, mass, links.get(number, 0))
             if entity in masses or entity in beside or "other_name" not in features:
-                contenders.append(Contender(entity, features | {"alias": entity in beside}))
+                features["alias"] = entity in beside
+                features["mate"] = 0 if entity in beside else mates.get(entity, 0)
+                if ledger.profile(entity).nouns and "same_name" not in features:
+                    features["by_pronouns"] = 1 - (direct.get(entity, 0) + 0.01) / (mass + 0.01)
+                contenders.append(Contender(entity, features))
         best = self._scales.weigh("nouns", number, contenders)[0]
         entity = self._given.get(number, number if best.entity == NOBODY else best.entity)
         self._note_sureness(number, links, entity, best.probability)
@@ -129,6 +140,16 @@ class Nouns:
                 self._bearers[key][entity] = None
             for other in masses.keys() - {entity}:
                 add(self.pulls[entity], other, masses[other])
+
+    def _mates(self, number: int, node: Node) -> dict[int, float]:
+        """The entities that a noun is plainly not: its owner, and its verb's other arguments."""
+        nodes, found = self._ledger.nodes, {}
+        for near in range(max(0, number - _MATES_REACH), number):
+            other = nodes[near]
+            owns = other.role is Role.POSSESSOR and other.place[0] >= node.place[0]
+            if owns or other.clause == node.clause >= 0:
+                found[near] = 1.0
+        return self._ledger.masses(found)
 
     def _note_sureness(
         self, number: int, links: dict[int, float], entity: int, probability: float
@@ -155,8 +176,13 @@ class Nouns:
         features["other_gender"] = _differs_in_gender(node, profile)
         features["other_number"] = {node.traits.plural, profile.plural} == {True, False}
         if (name := node.name) is None:
-            features["same_head"] = last.head.lower == node.head.lower
-            features["described"] = bool(profile.named) and node.role is not Role.PREDICATE
+            known = features["same_head"] = node.head.lower in profile.heads
+            if not known and node.role not in (Role.PREDICATE, Role.APPOSITIVE):
+                features["other_head"], features["described"] = (
+                    bool(profile.heads),
+                    bool(profile.named),
+                )
+                features["indefinite"] = node.determiner in ("a", "an", "another", "some")
         elif not profile.names:
             features["first_name"] = 1
         elif name in profile.names:

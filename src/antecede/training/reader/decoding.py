@@ -123,7 +123,9 @@ def fit_decoder(texts: Sequence[Known], prior: Weights) -> dict[str, Mapping[str
     weights = dict(prior)
     for _ in range(2):  # Its own decisions shape the entities that it then sees.
         for stage, cases in _choices(texts, weights).items():
-            weights[stage] = fit_choice(cases, {n: prior[stage][n] for n in PRIORS[stage]}, _PULL)
+            weights[stage] = fit_choice(
+                cases, {n: prior[stage].get(n, 0) for n in PRIORS[stage]}, _PULL
+            )
     return weights | {"calibration": calibrate(texts, weights)}
 
 

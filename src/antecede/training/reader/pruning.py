@@ -1,13 +1,30 @@
 """Take out the attention heads and neurons that a reader needs least, while it trains."""
 
+from collections.abc import Mapping
+
+import numpy as np
 import torch
 from torch import Tensor
 
+from antecede.runtime.checkpoint import Floats
+from antecede.runtime.reader.layout import Size
 from antecede.training.reader.network import Reader
 
 _FROM, _UNTIL = 0.08, 0.45  # as shares of the training
 _MEMORY = 0.97
 _FEWEST = {"heads": 2, "neurons": 128}  # in a layer
+
+
+def without_pruned(tensors: Mapping[str, Floats], size: Size) -> dict[str, Floats]:
+    """Zero the adapters of the units that are gone, so that the file compresses."""
+    kept = dict(tensors)
+    for layer in (f"layers.{number}" for number in range(size.layers if size.rank else 0)):
+        channels = np.repeat(kept[f"{layer}.heads"], size.width // size.heads)
+        neurons = kept[f"{layer}.neurons"]
+        gates = {"qkv.up": np.tile(channels, 3)[:, None], "attended.down": channels}
+        for name, gate in (gates | {"wide.up": neurons[:, None], "narrow.down": neurons}).items():
+            kept[f"{layer}.{name}"] = kept[f"{layer}.{name}"] * gate
+    return kept
 
 
 class Pruner:
