@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 import torch
 from tokenizers import ByteLevelBPETokenizer
+from tokenizers.processors import RobertaProcessing
 from transformers import RobertaConfig, RobertaForMaskedLM
 
 from antecede.resolvers.reader.decoder import PRIORS
@@ -20,12 +21,13 @@ def toy_roberta(folder):
     tokenizer.train_from_iterator(
         ["Ana met a nurse. She smiled."] * 3, 300, special_tokens=special, show_progress=False
     )
+    tokenizer.post_processor = RobertaProcessing(("</s>", 2), ("<s>", 0))
     config = RobertaConfig(
         vocab_size=300,
         hidden_size=64,
         num_hidden_layers=3,
         num_attention_heads=4,
-        intermediate_size=128,
+        intermediate_size=256,
         max_position_embeddings=514,
         initializer_range=0.12,
         attn_implementation="eager",

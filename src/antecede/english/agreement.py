@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from antecede.core.document import Token
 from antecede.core.mention import Animacy, Fit, Gender, Kind, Mention, Traits
 from antecede.core.pronouns import Family, form_of, words
-from antecede.english.names import COMPANY_ENDINGS, TITLES, read_name
+from antecede.english.names import COMPANY_ENDINGS, TITLES, Name, read_name
 from antecede.runtime.lexicon import Usage, look_up
 
 ANYONE = words("someone somebody anyone anybody everyone everybody nobody whoever")
@@ -112,6 +112,15 @@ def name_traits(tokens: Sequence[Token], head: Token) -> Traits:
         clear = votes > 1 and not surname and not 3 < first.feminine < 97
         return Traits(False, gender, Animacy.PERSON, sure=clear)
     return Traits(False, animacy=Animacy.PERSON, sure=votes > 2)
+
+
+def is_nearly_always_male(name: Name) -> bool:
+    """ "John" is a surname too, but one that stands alone is hardly ever a woman's."""
+    if name.title or len(name.words) != 1:
+        return False
+    entry = look_up(name.words[0])
+    given = entry.feminine is not None and entry.feminine <= 3
+    return given and entry.alone is not None and entry.alone.he > 12 * entry.alone.she
 
 
 def _personal_share(usage: Usage | None) -> float | None:

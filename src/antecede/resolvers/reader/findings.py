@@ -96,6 +96,8 @@ class Report:
         elif not antecedents and node.head.lower == "it":
             empty = node.grammar.expletive or node.head.relation == "expl" or best.entity != NOBODY
             status = "nonreferential" if empty or node.anchor.mention < _PLAIN_IT else status
+        elif not antecedents and node.grammar.family is Family.THEY and node.anchor.mention < 0.5:
+            status = "nonreferential"  # "They say it will snow."
         nobody = sum(c.probability for c in decision.contenders if c.entity == NOBODY)
         return Finding(
             *(self._slot(node), self._entity(entity)),

@@ -8,6 +8,7 @@ import numpy as np
 
 from antecede.core.mention import Animacy, Gender
 from antecede.core.pronouns import Family
+from antecede.english.agreement import is_nearly_always_male
 from antecede.english.names import TITLES, Name
 from antecede.resolvers.reader.nodes import Form, Node, Nodes
 from antecede.resolvers.reader.weighing import add, heaviest
@@ -73,9 +74,14 @@ class Profile:
         """The plain one. A first name alone gives way to a text that keeps saying otherwise."""
         if self.goes_by in (Family.HE, Family.SHE):
             return Gender(1 + self.goes_by)
-        if self.goes_by is not None or not self.genders:
+        if self.goes_by is not None:
             return Gender.UNKNOWN
-        trust, gender = max(self.genders, key=lambda key: self.genders[key] * 3 ** key[0])
+        if self.genders:
+            trust, gender = max(self.genders, key=lambda key: self.genders[key] * 3 ** key[0])
+        elif self.names and self.personal and all(map(is_nearly_always_male, self.names)):
+            trust, gender = 1, Gender.MASCULINE
+        else:
+            return Gender.UNKNOWN
         own, other = self.called[gender - 1], self.called[2 - gender]
         return Gender.UNKNOWN if trust < 3 and other > 2.5 + 3 * own else gender
 

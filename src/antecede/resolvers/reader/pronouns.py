@@ -46,7 +46,7 @@ PRIOR = {
     "new_they": 0.0,
     "expletive_by_rule": 2.0,
     "no_mention": 0.2,
-    "split": 0.5,
+    "split": 1.5,
     "split_members": 0.3,
     "split_distance": -1.0,
 }
