@@ -1,4 +1,4 @@
-"""Each option does the same in Python, the commands, `batch`, the service and spaCy."""
+"""Each option does the same in Python, the commands, `batch`, the service and the adapters."""
 
 import json
 from dataclasses import fields
@@ -7,8 +7,10 @@ import pytest
 import spacy
 from commands import LRC
 from fastapi.testclient import TestClient
+from langchain_core.documents import Document
+from llama_index.core.schema import TextNode
 
-from antecede import UsageError
+from antecede import UsageError, langchain, llama_index
 from antecede.core.edit_options import HELP, EditKeywords, EditOptions
 from antecede.service.app import Settings, create_app
 
@@ -59,6 +61,9 @@ def test_an_option_does_the_same_everywhere(name, load, command, client, tmp_pat
     nlp = spacy.blank("en")
     nlp.add_pipe("antecede", config=options)
     assert nlp(TEXT)._.resolved_text == wanted
+    (document,) = langchain.Rewriter(**options).transform_documents([Document(TEXT)])
+    (node,) = llama_index.Rewriter(**options)([TextNode(text=TEXT)])
+    assert document.page_content == node.text == wanted
 
 
 def test_replace_may_be_repeated(load, command, client):

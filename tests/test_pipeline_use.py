@@ -3,7 +3,9 @@
 import pickle
 import shutil
 
+import datasets
 import numpy as np
+import pandas
 import pytest
 
 import antecede
@@ -35,3 +37,30 @@ def test_a_pickled_folder_is_found_from_elsewhere(tmp_path, monkeypatch):
     stored = pickle.dumps(antecede.load("mine"))
     monkeypatch.chdir("mine")
     assert pickle.loads(stored).name == "mine"
+
+
+@pytest.mark.parametrize("dtype", [object, "string", "string[pyarrow]", "category"])
+def test_a_pandas_column_with_missing_cells(load, dtype):
+    frame = pandas.DataFrame({"text": [T, None, "", T]}, index=[7, 3, 9, 1], dtype=dtype)
+    results = load("lrc").resolve_many(frame["text"])
+    assert [r and r.rewrite()[10:] for r in results] == ["Ana waved.", None, "", "Ana waved."]
+    with pytest.raises(antecede.InputError, match="one column"):
+        load("lrc").resolve_many(frame)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_datasets_map_in_two_processes_after_the_model_has_run(tmp_path):
+    (cast := tmp_path / "cast.csv").write_text("entity,goes_by\nTom,she\nAna,he\n")
+    pipeline, text = antecede.load(cast=cast), "Tom met Ana, and she waved."
+    pipeline.resolve(text)
+    cast.unlink()  # The list travels with the pipeline.
+    rows = datasets.Dataset.from_dict({"text": [text, T.replace("Ana", "Eva")] * 2}).map(
+        lambda row: {"new": pipeline.resolve(row["text"]).rewrite(min_probability=0)}, num_proc=2
+    )
+    assert list(rows["new"]) == ["Tom met Ana, and Tom waved.", "Eva left. Eva waved."] * 2
+
+
+def test_a_result_pickles(load):
+    assert (
+        pickle.loads(pickle.dumps(load("standard").resolve(T))).rewrite() == "Ana left. Ana waved."
+    )

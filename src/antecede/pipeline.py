@@ -1,25 +1,26 @@
 """`load` and `Pipeline`: a parser and a resolver behind the public methods."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args, overload
+from typing import Any, Unpack, get_args, overload
 
 from antecede.assembly import assemble
 from antecede.catalogue import READER, RESOLVERS, make_parser, make_resolver
 from antecede.core.cast import Cast, Character, rules_out
 from antecede.core.document import Document
-from antecede.core.edit_options import EditOptions
+from antecede.core.edit_options import EditKeywords, EditOptions
 from antecede.core.errors import InputError, UsageError
 from antecede.core.mention import Kind, Passage, mentions_in
-from antecede.core.resolution import Choice, NounPhrase, Resolution
+from antecede.core.resolution import Choice, NounPhrase, Resolution, apply
 from antecede.core.text import Span, Text, is_missing
 from antecede.english.mentions import passages_from, read_passages
 from antecede.english.nonreferring import attributes_of
 from antecede.english.options import Place, pose
 from antecede.formats.cast import read_cast
+from antecede.formats.conversation import texts_of
 from antecede.formats.markup.reading import Markup, chosen_markup, read_text
 from antecede.resolvers.base import Request, Resolver
 from antecede.resolvers.constraints import Filter, mark_under
@@ -130,6 +131,8 @@ class Pipeline:
         """
         if isinstance(texts, str):
             raise InputError("resolve_many takes several texts. For one, call resolve.")
+        if isinstance(texts, Mapping) or hasattr(texts, "columns"):  # It would give their keys.
+            raise InputError('resolve_many takes one column, such as table["text"], not a table.')
 
         def one(position: int, text: Any) -> Resolution | None:
             if is_missing(text):
@@ -140,6 +143,21 @@ class Pipeline:
                 raise InputError(f"texts[{position}]: {error}") from None
 
         return (one(position, text) for position, text in enumerate(texts))
+
+    def standalone(self, turns: Iterable[Any], **options: Unpack[EditKeywords]) -> str:
+        """A conversation's last turn, with its pronouns and descriptions replaced.
+
+        Each turn is a string or a {"role", "content"} message. `options` are those of `rewrite`.
+
+        >>> load("lrc").standalone(["I like the Piccola.", "How much does it cost?"])
+        'How much does the Piccola cost?'
+        """
+        if follows_entities(self):
+            options.setdefault("replace", ("pronouns", "descriptions"))
+        texts = texts_of(turns)
+        whole = "\n\n".join(texts)
+        start, edits = len(whole) - len(texts[-1]), self.resolve(whole).edits(**options)
+        return apply(whole, [edit for edit in edits if edit.start >= start])[start:]
 
     def choose(
         self,

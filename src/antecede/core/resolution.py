@@ -135,13 +135,20 @@ class Resolution:
     _paragraphs: Sequence[int] = field(repr=False, compare=False)  # where each starts
     _editor: Editor = field(repr=False, compare=False)
     _view: Callable[["Resolution"], str] = field(repr=False, compare=False)
+    #: The latest edits, since `source_span` is called for each chunk of a book.
+    _latest: dict[EditOptions, list[Edit]] = field(
+        default_factory=dict, repr=False, compare=False, init=False
+    )
 
     def _repr_html_(self) -> str:
         return self._view(self)
 
     def edits(self, **options: Unpack[EditKeywords]) -> list[Edit]:
         """The changes that `rewrite` makes, in text order."""
-        return self._editor.edits(EditOptions(**options))
+        if (edits := self._latest.get(chosen := EditOptions(**options))) is None:
+            self._latest.clear()
+            edits = self._latest[chosen] = self._editor.edits(chosen)
+        return list(edits)
 
     def rewrite(self, **options: Unpack[EditKeywords]) -> str:
         """The text with its pronouns replaced. docs/rewriting.md has the options."""

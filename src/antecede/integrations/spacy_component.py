@@ -1,20 +1,19 @@
 """The spaCy component. An entry point registers it, so `nlp.add_pipe("antecede")` just works."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
-from antecede.core.cast import Cast
 from antecede.core.document import Document
 from antecede.core.edit_options import DEFAULTS, EditKeywords, EditOptions, Names, Style, Unit
 from antecede.core.errors import UsageError
 from antecede.core.resolution import Resolution
 from antecede.core.text import Text
 from antecede.formats.annotated import Place
-from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, cast_from, follows_entities, load, settled
+from antecede.integrations.shared import pipeline_for
+from antecede.pipeline import DEFAULT_RESOLVER, cast_from, follows_entities, settled
 from antecede.resolvers.constraints import Filter
 from antecede.runtime.onnx_graph import Device
 from antecede.syntax.spacy_parser import read_doc
@@ -72,18 +71,6 @@ def _register_extensions() -> None:
         Span.set_extension("quote_speaker", getter=_speaker)
 
 
-@lru_cache(maxsize=4)
-def _pipeline(
-    resolver: str,
-    filter: Filter | None,
-    threads: int | None,
-    device: Device = "cpu",
-    cast: Cast | None = None,
-) -> Pipeline:
-    """Kept outside the component, which therefore pickles as no more than its settings."""
-    return load(resolver, filter=filter, threads=threads, device=device, cast=cast)
-
-
 def _forget(doc: Doc) -> None:
     """Drop what an earlier run of the component left."""
     for key in list(notes := _notes(doc)):
@@ -129,12 +116,12 @@ class Component:
     ) -> None:
         self._settings = (resolver, filter, threads, device, cast_from(cast))
         self._min_probability, self._options = min_probability, options.keywords()
-        settled(_pipeline(*self._settings), options)  # A wrong name or option fails now.
+        settled(pipeline_for(*self._settings), options)  # A wrong name or option fails now.
         _register_extensions()
 
     def __call__(self, doc: Doc) -> Doc:
         _register_extensions()
-        pipeline = _pipeline(*self._settings)
+        pipeline = pipeline_for(*self._settings)
         if len(doc) and doc.has_annotation("DEP") and doc.has_annotation("TAG"):
             text = Text(doc.text)
             result = pipeline.resolve(Document(text, list(read_doc(doc, text, None))))

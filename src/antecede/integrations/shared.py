@@ -1,0 +1,51 @@
+"""What the adapters have in common: one pipeline for equal settings, and rewriting with it."""
+
+import os
+from functools import lru_cache
+from typing import Unpack
+
+from antecede.core.cast import Cast
+from antecede.core.edit_options import EditKeywords, EditOptions
+from antecede.core.errors import InputError
+from antecede.formats.markup.reading import Markup, chosen_markup
+from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, cast_from, load, settled
+from antecede.resolvers.constraints import Filter
+from antecede.runtime.onnx_graph import Device
+
+
+@lru_cache(maxsize=4)
+def pipeline_for(
+    resolver: str,
+    filter: Filter | None,
+    threads: int | None,
+    device: Device = "cpu",
+    cast: Cast | None = None,
+) -> Pipeline:
+    """Kept outside an adapter, which therefore pickles as no more than its settings."""
+    return load(resolver, filter=filter, threads=threads, device=device, cast=cast)
+
+
+class TextRewriter:
+    """A wrong name, option or cast list fails here, before any document is read."""
+
+    def __init__(
+        self,
+        resolver: str = DEFAULT_RESOLVER,
+        *,
+        markup: Markup | None = None,
+        filter: Filter | None = None,
+        threads: int | None = None,
+        device: Device = "cpu",
+        cast: str | os.PathLike[str] | None = None,
+        **options: Unpack[EditKeywords],
+    ) -> None:
+        self._loading = (resolver, filter, threads, device, cast_from(cast))
+        self._markup = chosen_markup(markup, False)
+        self._options = settled(pipeline_for(*self._loading), EditOptions(**options))
+
+    def _rewritten(self, text: str, name: str) -> str:
+        try:
+            result = pipeline_for(*self._loading).resolve(text, markup=self._markup)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+        return result.rewrite(**self._options.keywords())

@@ -1,0 +1,5 @@
+"""The LlamaIndex transformation."""
+
+from antecede.integrations.llama_index import Rewriter
+
+__all__ = ["Rewriter"]

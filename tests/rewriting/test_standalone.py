@@ -1,0 +1,51 @@
+"""A conversation's last turn as a query."""
+
+import pytest
+from langchain_core.messages import AIMessage, HumanMessage
+from llama_index.core.llms import ChatMessage
+
+from antecede import InputError
+
+TURNS = ["Who wrote Dune?", "Frank Herbert did. He lived in Tacoma.", "What else did he write?"]
+ROLES = ["user", "assistant", "user"]
+IMAGE = {"type": "image_url", "image_url": {"url": "it.png"}}
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        TURNS,
+        iter(TURNS),
+        [{"role": role, "content": text} for role, text in zip(ROLES, TURNS, strict=True)],
+        [{"content": [IMAGE, {"type": "text", "text": text}]} for text in TURNS],
+        [*TURNS[:2], {"role": "assistant", "content": None}, {"tool_calls": []}, TURNS[2]],
+        [HumanMessage(TURNS[0]), AIMessage(TURNS[1]), HumanMessage(TURNS[2])],
+        [ChatMessage(content=text) for text in TURNS],
+    ],
+)
+def test_only_the_last_turn_comes_back(load, turns):
+    assert load("standard").standalone(turns) == "What else did Frank Herbert write?"
+
+
+def test_descriptions_are_replaced_unless_the_options_say_otherwise(load):
+    turns = ["Norvane reported a loss on Tuesday.", " Will the company close?\n\nI hope not.\n"]
+    assert load("standard").standalone(turns) == " Will Norvane close?\n\nI hope not.\n"
+    assert load("standard").standalone(turns, replace="pronouns") == turns[1]
+    assert load("standard").standalone([*turns, ""]) == ""
+
+
+@pytest.mark.parametrize(
+    ("turns", "message"),
+    [
+        ("Hi.", "a list"),
+        ({"role": "user", "content": "Hi."}, "a list"),
+        ([], "no turns"),
+        (["Hi.", None], r"turns\[1\] is None"),
+        ([["user", "Hi."]], r"turns\[0\] is \['user'"),
+        ([{"role": "user", "text": "Hi."}], r'turns\[0\] has no "content"'),
+        ([{"content": 5}], r"turns\[0\]"),
+    ],
+)
+def test_what_is_no_conversation_is_named(load, turns, message):
+    with pytest.raises(InputError, match=message):
+        load("lrc").standalone(turns)
