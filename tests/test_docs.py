@@ -3,6 +3,8 @@
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,9 +24,15 @@ def found(pattern):
 
 
 @pytest.mark.parametrize("code", found(r"(?s)```python\n(.*?)```"))
-def test_python_example(code):
+def test_python_example(code, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
     assert "assert " in code
-    exec(code, {})
+    (script := tmp_path / "example.py").write_text(code, encoding="utf-8")
+    if "num_proc" in code:  # Its workers have to find it as a script.
+        subprocess.run([sys.executable, script], check=True)
+    else:
+        exec(code, {})
 
 
 @pytest.mark.parametrize("line", found(r"(?m)^\$ antecede (.*)"))
