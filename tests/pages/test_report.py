@@ -200,7 +200,7 @@ def test_several_documents(visit, written, faults, tmp_path):
     rows = ['{"id": "<one>", "text": "Ana left. She waved."}', "{", '{"text": "Tom said he won."}']
     (tmp_path / "a.jsonl").write_text("\n".join(rows))
     page = visit(written(tmp_path / "a.jsonl", *LRC), phone=True)
-    expect(page).to_have_title(re.compile(r"3 documents: <one>; .*a.jsonl, line 2; …"))
+    expect(page).to_have_title(re.compile(r"^<one>; .*a.jsonl, line 2 and 1 more$"))
     expect(page.locator("h2")).to_contain_text(["1. <one>", "line 2", "line 3"])
     expect(page.locator("nav .count")).to_contain_text(["Ana left.", "(failed)", "Tom said"])
     page.locator("nav a").last.tap()

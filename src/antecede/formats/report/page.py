@@ -7,7 +7,7 @@ from tempfile import SpooledTemporaryFile
 from typing import TextIO
 
 from antecede.core.resolution import Resolution
-from antecede.formats.report.parts import SCRIPTS, STYLES, asset, counted, quoted, shortened
+from antecede.formats.report.parts import SCRIPTS, STYLES, asset, quoted, shortened
 from antecede.formats.report.section import section
 
 _IN_MEMORY, _OPEN_CONTENTS, _NAMED_IN_TITLE = 20_000_000, 20, 2
@@ -55,10 +55,8 @@ class Report:
 
     def _title(self) -> str:
         names = [name for name, _ in self._documents[:_NAMED_IN_TITLE]]
-        if len(self._documents) == 1:
-            return names[0]
-        more = "; …" * (len(self._documents) > len(names))
-        return f"{counted(len(self._documents), 'document')}: {'; '.join(names)}{more}".strip(": ")
+        rest = len(self._documents) - len(names)
+        return "; ".join(names) + (f" and {rest:,} more" if rest else "") or "No documents"
 
     def _contents(self) -> str:
         items = "".join(
