@@ -73,6 +73,9 @@ def test_replace_may_be_repeated(load, command, client):
     out = command("rewrite", "--text", TEXT, "--replace", both[0], "--replace", both[1])[1]
     answer = client.post("/v1/resolve", params={"replace": both}, json={"text": TEXT})
     assert answer.json()["rewritten"] + "\n" == out == wanted + "\n"
+    nlp = spacy.blank("en")
+    nlp.add_pipe("antecede", config={"replace": both})
+    assert nlp(TEXT)._.resolved_text == wanted
 
 
 def test_with_no_threshold_the_resolvers_own_holds(load, command, monkeypatch, tmp_path):

@@ -3,6 +3,7 @@
 import pytest
 
 from antecede import InputError
+from antecede.core.cast import rules_out
 from antecede.formats.cast import read_cast
 
 ZOE = [(("Zoë Hale", "Zo", "Miss Hale"), "she"), (("Robin",), "they")]
@@ -39,6 +40,11 @@ def test_however_it_is_saved(read, content, encoding):
     assert read(content, encoding) == ZOE
 
 
+def test_an_accent_is_the_same_however_it_is_stored(read):
+    assert rules_out(read("entity,goes_by\nZoe\u0308,they\n"), "ZOË", "she")
+    assert not rules_out(read("entity,goes_by\nZoe\u0308,they\n"), "Zoe", "she")
+
+
 def test_rows_with_no_name_are_nobody(read):
     rows = "entity,other_names,goes_by\n(unnamed),,he\n(narrator),,\n,,she\n,Zo,\n"
     assert read(rows) == [(("Zo",), "")]
@@ -60,6 +66,19 @@ def test_rows_for_one_name_in_several_documents_are_one(read, caplog):
     rows = "document,entity,other_names,goes_by\na,Ana,Nan,she\nb,Ana,Miss Roe,\nc,Ana,,they\n"
     assert read(rows) == [(("Ana", "Nan", "Miss Roe"), "she")]
     assert "line 4: Ana goes by they here, and by she above" in caplog.text
+
+
+def test_an_empty_list_is_reported(read, caplog):
+    assert read("entity,goes_by\n") == []
+    assert "changes nothing" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["cast.xlsx", "cast.csv", "."])
+def test_a_workbook_or_a_folder_is_no_cast_list(tmp_path, name):
+    if name != ".":
+        (tmp_path / name).write_bytes(b"PK\x03\x04\x00\x00\x81\x9d" * 40)
+    with pytest.raises(InputError, match=r"Save it as (one|CSV in UTF-8)"):
+        read_cast(tmp_path / name)
 
 
 def test_a_column_that_is_not_read_is_named(read, caplog):

@@ -1,5 +1,6 @@
 """A user's corrections to who is who."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ Cast = Sequence[Character]
 
 def spelling(name: str) -> str:
     """The same for "Mr. O’Neil" and "MR O'NEIL"."""
-    return "".join(filter(str.isalnum, name.casefold()))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
 
 
 def rules_out(cast: Cast, name: str, pronoun: str) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from antecede.core.cast import Cast, Character, spelling
 from antecede.core.errors import InputError
 from antecede.core.pronouns import PARADIGMS, THIRD_PERSON
+from antecede.formats.files import NOT_PLAIN, ending_of
 from antecede.formats.rows import ReadOptions, Row, read_rows
 from antecede.formats.summary import ENTITY_COLUMNS, NARRATOR, UNNAMED
 
@@ -26,8 +27,12 @@ class _Listed(NamedTuple):
 
 def read_cast(path: Path) -> Cast:
     """A name in several rows belongs to the one that it heads. If it heads none, to none."""
+    if path.is_dir() or ending_of(path) in NOT_PLAIN:
+        raise InputError(f"{path}: a cast list is a CSV file. Save it as one, and pass that.")
     rows = list(read_rows(path, ReadOptions("csv", text_field="entity")))
     listed = _across_documents([one for row in rows for one in _listed(row)])
+    if not listed:
+        logger.warning("%s: the cast list has no names, so it changes nothing.", path)
     if unread := sorted({key for row in rows for key in _cells(row)} - {*ENTITY_COLUMNS}):
         message = "%s: only entity, other_names and goes_by are read, and not %s."
         logger.warning(message, path, ", ".join(unread))
@@ -107,8 +112,10 @@ def _cells(row: Row) -> Mapping[str, str]:
 
 def _listed(row: Row) -> Iterator[_Listed]:
     if row.error:
-        advice = "Head the names' column with it."
-        raise InputError(f"{row.place}: {re.sub(r'Name the .*--text-field.', advice, row.error)}")
+        # The flags that the tables' reader advises apply to documents, and not to this file.
+        error = re.sub(r"Name the .*--text-field\.", "Head the names' column with it.", row.error)
+        error = re.sub(r"[^.]*--encoding[^.]*\.", " Save it as CSV in UTF-8.", error)
+        raise InputError(f"{row.place}: {error}")
     cells = _cells(row)
     goes_by = cells.get("goes_by", "").lower().partition("/")[0].strip()  # "she/her"
     if goes_by and goes_by not in THIRD_PERSON:
