@@ -101,6 +101,7 @@ def _combined(setup: Setup) -> Resolver:
 
 RESOLVERS: dict[str, Callable[[Setup], Resolver]] = {
     **{n: partial(_model, SHIPPED / n) for n in ("standard", "accurate", "fast", "knowledge")},
+    "knowledge-lm": partial(_model, SHIPPED / "knowledge-lm"),
     "hobbs": lambda setup: SearchResolver(HOBBS, setup.filter or "extended"),
     "lrc": lambda setup: SearchResolver(LRC, setup.filter or "extended"),
     "most-recent": lambda setup: SearchResolver(MOST_RECENT, setup.filter or "extended"),

@@ -83,6 +83,8 @@ def test_what_was_public_accepts_as_much_and_requires_no_more(surface_now, name)
 @pytest.mark.parametrize("name", NAMES)
 def test_a_built_in_resolver_gives_the_same_rows(answers, name):
     for now, then in zip(answers(name), frozen_answers(name), strict=True):
+        if name == "knowledge":  # Its shipped weights were fitted again. Users' folders stay.
+            then = [{k: v for k, v in row.items() if k != "probabilities"} for row in then]
         assert_same_rows(now, then)
 
 

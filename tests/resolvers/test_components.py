@@ -1,14 +1,17 @@
 """Each of Rahman and Ng's worked examples, on a sentence of the same build and made-up counts."""
 
+import re
 from math import log
 
+import numpy as np
 import pytest
 from trees import clause, joined, mentions, noun
 
 from antecede.resolvers.knowledge.analysis import Participant, analyse, greater
 from antecede.resolvers.knowledge.counts import TableCounts
+from antecede.resolvers.knowledge.estimates import Estimates
 from antecede.resolvers.knowledge.phrases import queries
-from antecede.resolvers.knowledge.ranker import COMPONENTS, Ranker
+from antecede.resolvers.knowledge.ranker import COMPONENTS, Ranker, is_published
 from antecede.resolvers.knowledge.sources import Lexicons, Sources
 from antecede.resolvers.knowledge.tables import Tables, save_tables
 
@@ -81,6 +84,29 @@ def test_an_adjective_gives_six_queries_and_a_noun_four():
     assert asked(ate, "owls") == ["owls were", "owls were hunters", None]
 
 
+@pytest.mark.parametrize(
+    ("verb", "rest", "expected", "natural"),
+    [
+        ("had", "(VP (VBN split) (NP (NN oak)))", ["axe split", "axe split oak"], " had split"),
+        ("did", "(RB not) (VP (VB bend))", ["axe bend", None], " did not bend"),
+        ("was", "(VP (VBN honed))", ["axe was honed", None], " was honed"),
+        ("had", "(NP (NN weight))", ["axe had", "axe had weight"], " had"),
+        ("was", "(RB not) (ADJP-PRD (JJ dull))", ["axe was", "axe was not dull"], " was"),
+    ],
+)
+def test_queries_take_the_verb_that_governs_the_pronoun(verb, rest, expected, natural):
+    tree = clause(noun("axe", "-SBJ"), "split", noun("log"), joined("because", "it", verb, rest))
+    split = schema(tree, "it", "the axe", "the log")
+    assert (asked(split, "axe"), queries(split)[0].written) == ([*expected, None], natural)
+
+
+def test_a_query_is_not_cut_down_to_words_that_say_nothing(sources):
+    second = joined("because", "it", "was", "(RB not) (ADJP-PRD (JJ dull))")
+    tree = clause(noun("axe", "-SBJ"), "split", noun("log"), second)
+    counts = sources(("phrase", "axe", {"be not": 9}))
+    assert features("phrase counts", schema(tree, "it", "the axe", "the log"), counts) == [{}, {}]
+
+
 def test_the_four_rules_for_counts(sources):
     counts = sources(
         ("phrase", "axe", {"be": 100, "be heavy": 2}),
@@ -104,8 +130,14 @@ def test_framenet_puts_roles_in_place_of_names(sources):
     rows = [("phrase", "thief", {"be jailed": 7}), ("phrase", "victim", {"be jailed": 1})]
     robbed = schema(tree, "he", "Hugo", "Paul")
     known = sources(*rows, roles={"rob": ["thief", "victim"]})
-    assert features("FrameNet", robbed, known) == [{"FN2": 1, "FN4": 1}, {}]
+    assert features("FrameNet", robbed, known) == [{"FN1": 1, "FN4": 1}, {}]
     assert features("FrameNet", robbed, sources(*rows)) == [{}, {}]
+
+
+def test_a_role_that_names_no_person_is_not_asked_about(sources):
+    tree = clause("Hugo", "moved", "Paul", joined("so", "he", "fell"))
+    known = sources(("phrase", "theme", {"fall": 7}), roles={"move": ["agent", "theme"]})
+    assert features("FrameNet", schema(tree, "he", "Hugo", "Paul"), known) == [{}, {}]
 
 
 def beaten(connective, description):
@@ -144,6 +176,15 @@ def test_a_comparison_ranks_the_other_candidate_too(sources):
     than = "(ADJP-PRD (JJR wiser) (PP (IN than) (NP (NNP Paul))))"
     tree = clause("Hugo", "was", than, joined("so", "he", "failed"))
     lexicon = sources(polarity={"wise": 1, "fail": -1})
+    found = features("heuristic polarity", schema(tree, "he", "Hugo", "Paul"), lexicon, "HPOL1")
+    assert found == [{}, {"HPOL1": 1}]
+
+
+def test_candidates_in_different_clauses_each_get_a_rank(sources):
+    tree = clause(
+        "Hugo", "shone", joined("while", "Paul", "failed", joined("so", "he", "suffered"))
+    )
+    lexicon = sources(polarity={"shine": 1, "fail": -1, "suffer": -1})
     found = features("heuristic polarity", schema(tree, "he", "Hugo", "Paul"), lexicon, "HPOL1")
     assert found == [{}, {"HPOL1": 1}]
 
@@ -195,6 +236,7 @@ def test_lexical_features_of_both_kinds(sources):
     assert not {"word=painter", "pair=ladder poor"} & set(first)
     assert {"own verb=farmer borrow", "pronoun's adjective=farmer poor"} <= set(second)
     assert "word=poor" not in second
+    assert {value for name, value in (first | second).items() if is_published(name)} == {1}
 
 
 def test_settled_sentences_lean_a_slot_to_a_role(sources):
@@ -221,3 +263,63 @@ def test_clauses_alike_in_tone_lean_to_the_subject(sources, description, lean):
 def test_a_noun_that_comes_again_in_the_pronouns_clause_is_marked(sources):
     painted = features("lexical features", borrowed("painted", noun("farmer")), sources(), "echo")
     assert painted == [{"echo=in the predicate": 2}, {"echo=of the noun": 2}]
+
+
+@pytest.mark.parametrize(
+    ("first", "connective", "second", "lean"),
+    [
+        ("more", "because", "more", 2),
+        ("more", "because", "less", -2),
+        ("less", "because", "less", 2),
+        ("more", "although", "more", -2),
+    ],
+)
+def test_the_one_with_more_goes_on_to_have_more(sources, first, connective, second, lean):
+    than = f"(ADJP-PRD (RBR {first}) (JJ tanned) (PP (IN than) (NP (NNP Paul))))"
+    tree = clause("Hugo", "was", than, joined(connective, "he", "was", adjective(f"{second} idle")))
+    found = features("heuristic polarity", schema(tree, "he", "Hugo", "Paul"), sources(), "HPOL7")
+    assert found == [{"HPOL7": lean}, {}]
+
+
+class Model:
+    """Stands for an encoder with a piece for each word. `odds` multiply a noun's own frequency."""
+
+    first, last, mask = 0, 1, 2
+
+    def __init__(self, odds):
+        self.pieces, self.words, self.asked, self._odds = self, ["", "", "_"], set(), odds
+
+    def ids(self, text):
+        found = re.findall(r"[\w']+|\S", text)
+        self.words += [word for word in found if word not in self.words]
+        return [self.words.index(word) for word in found]
+
+    def run(self, ids, rows, hidden):
+        self.asked.add(text := " ".join(self.words[i] for i in ids[1:-1]))
+        nouns = [self.words[i] for (i,) in hidden]
+        shares = [[(50 if n == "log" else 1) * self._odds.get((text, n), 1) / 1e4] for n in nouns]
+        return [np.log(shares)]
+
+
+@pytest.mark.parametrize(("odds", "rules"), [(9, [{"G2", "G4"}, set()]), (2, [set(), set()])])
+def test_a_language_model_is_corrected_for_frequency_and_abstains(sources, odds, rules):
+    estimated, model = sources(), Model({("The _ was heavy .", "axe"): odds})
+    estimated.phrases = Estimates(model)
+    found = features("phrase counts", schema(SPLIT, "it", "the axe", "the log"), estimated)
+    assert [set(filter(is_published, one)) for one in found] == rules
+    assert found[0]["G6"] == pytest.approx(log(odds), rel=0.1) and found[0]["G9"] < 0
+    assert model.asked == {
+        *("The _ was _ .", "The _ was heavy .", "The heavy _ was _ ."),
+        "the axe split the log because the _ was heavy .",
+    }
+
+
+def test_the_first_releases_queries_and_values_are_kept_for_its_folders(sources):
+    old = sources(("phrase", "axe", {"have": 9, "split": 0}))
+    old.released = True
+    second = joined("because", "it", "had", "(VP (VBN split))")
+    split = schema(
+        clause(noun("axe", "-SBJ"), "hit", noun("log"), second), "it", "the axe", "the log"
+    )
+    assert features("phrase counts", split, old, "G1") == [{"G1": 1}, {}]
+    assert features("lexical features", split, old, "word")[0]["word=hit"] != 1

@@ -1,12 +1,16 @@
 """`knowledge` as shipped, its training, the sources that users plug in, and the paper's tables."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
+from released.freeze import assemble
 from trees import clause, document, joined
 
 import antecede
-from antecede.resolvers.knowledge.ranker import COMPONENTS
+from antecede.resolvers.knowledge.ranker import COMPONENTS, is_published
+from antecede.runtime.folder import SHIPPED, ModelFolder, read_weights
 
 FINED = ("Hugo fined Paul because he cheated.", "he", ["Hugo", "Paul"])
 SPLIT = ("The axe split the log because it was heavy.", "it", ["the axe", "the log"])
@@ -78,7 +82,7 @@ def test_a_users_schemas_replace_the_chains(plug, tmp_path):
 def test_a_users_lexicon_gives_the_polarity(plug, tmp_path):
     assert plug("--mpqa", MPQA.format("cheat", "positive") + MPQA.format("fine", "weakneg"))[0] == 0
     said = notes(tmp_path / "model", FINED)["heuristic polarity"]
-    assert '"cheated" is positive, and Hugo comes out better' in said
+    assert '"cheated" is positive, and Paul comes out better' in said
 
 
 def test_a_users_ngrams_give_the_counts(plug, tmp_path):
@@ -89,11 +93,45 @@ def test_a_users_ngrams_give_the_counts(plug, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_language_model_can_estimate_the_counts(command, tmp_path):
-    assert command("train", "knowledge", "--language-model", "-o", tmp_path / "model")[0] == 0
+def test_a_language_model_can_estimate_the_counts(load):
     question = ("The dog chased the car because it barked.", "it", ["the dog", "the car"])
-    said = notes(tmp_path / "model", question)["phrase counts"]
-    assert int(said.split('"dog barked" ')[1].split()[0]) > 80
+    choice = load("knowledge-lm").choose(*question, explain=True)
+    assert choice.index == 0
+    assert 'times as likely as "the car barked"' in choice.evidence["notes"]["phrase counts"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [("--language-model",), ("--from", "knowledge-lm", "--tables", SHIPPED / "knowledge")],
+)
+def test_the_language_models_weights_need_no_training(command, tmp_path, options):
+    assert command("train", "knowledge", *options, "-o", tmp_path / "model")[0] == 0
+    own, shipped = map(ModelFolder.open, (tmp_path / "model", SHIPPED / "knowledge-lm"))
+    assert own.settings | {"shares_tables": True} == shipped.settings
+    assert read_weights(own.path)["G9"] == read_weights(shipped.path)["G9"]
+    assert antecede.load(own.path).resolve("Ana said she won.").rewrite() == "Ana said Ana won."
+
+
+@pytest.mark.parametrize("name", ["knowledge", "knowledge-lm"])
+def test_no_rule_of_the_paper_has_a_weight_against_it_unless_the_docs_say_why(name):
+    page = (Path(__file__).parents[2] / "docs" / "replication.md").read_text(encoding="utf-8")
+    explained = set(re.findall(r"\w+", page.partition("### Negative weights")[2].split("\n#")[0]))
+    weights = read_weights(SHIPPED / name)
+    assert {
+        n for n, w in weights.items() if w < 0 and is_published(n) and "=" not in n
+    } <= explained
+
+
+def test_weights_keep_the_features_that_they_were_fitted_to(command, twins, tmp_path):
+    old = assemble("knowledge", tmp_path / "old")
+    (tmp_path / "schemas").write_text(SCHEMAS)
+    for name, how in (("kept", ("--schemas", tmp_path / "schemas")), ("fitted", (twins,))):
+        assert command("train", "knowledge", *how, "--from", old, "-o", tmp_path / name)[0] == 0
+    kept, fitted = (ModelFolder.open(tmp_path / name) for name in ("kept", "fitted"))
+    assert ("features" in kept.settings, fitted.settings["features"]) == (False, 2)
+    ModelFolder(fitted.path, fitted.settings | {"features": 3}).save()
+    with pytest.raises(antecede.ModelError, match="Upgrade antecede"):
+        antecede.load(fitted.path)
 
 
 @pytest.mark.parametrize(
@@ -125,8 +163,17 @@ def test_one_command_gives_tables_2_to_5(command, twins):
     options = ("--input-format", "dpr", "--study", "--training", twins, "--format", "json")
     tables = json.loads(command("evaluate", twins, *options)[1])
     resolvers = [row["resolver"] for row in tables["table_3"]]
-    assert resolvers == ["random", "sieve", "baseline-ranker", "combined", "knowledge"]
+    assert resolvers == [
+        "random",
+        "sieve",
+        "baseline-ranker",
+        "combined",
+        "knowledge",
+        "knowledge, as published",
+    ]
     assert tables["table_3"][-1]["paper_correct"] == 73.05
-    assert [len(tables[f"table_{n}"]) for n in (2, 4, 5)] == [8, 9, 8]
+    assert [len(tables[f"table_{n}"]) for n in (2, 4, 5)] == [8, 18, 16]
     alone = {row["component"]: row for row in tables["table_5"]}
     assert alone["lexical features"]["correct"] == alone["phrase counts"]["no_decision"] == 100
+    counts = {row["component"]: (row["features"], row["as_published"]) for row in tables["table_2"]}
+    assert counts["lexical features"][0] > counts["lexical features"][1] > 0

@@ -27,7 +27,10 @@ VARIANTS = {
 
 @pytest.fixture(
     scope="module",
-    params=[pytest.param(n, marks=[pytest.mark.slow] * (n == "accurate")) for n in RESOLVERS],
+    params=[
+        pytest.param(n, marks=[pytest.mark.slow] * (n in ("accurate", "knowledge-lm")))
+        for n in RESOLVERS
+    ],
 )
 def pipeline(request, load):
     return load(request.param)

@@ -20,6 +20,7 @@ from antecede.runtime.onnx_graph import Device
 
 _MODELS_OF = {
     "knowledge": ("fast", "knowledge"),
+    "knowledge-lm": ("fast", "knowledge", "knowledge-lm"),
     "combined": ("baseline-ranker",),
 }
 _SOUND_TEXT = "Ana met Susan, and she said that it was ready."

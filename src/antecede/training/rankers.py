@@ -22,11 +22,13 @@ from antecede.resolvers.base import locate
 from antecede.resolvers.knowledge.lexical import VECTOR
 from antecede.resolvers.knowledge.ranker import COMPONENTS, difference
 from antecede.resolvers.knowledge.sources import (
+    FEATURES_VERSION,
     LEXICONS_FILE,
     NGRAMS_FILE,
     SCALES_FILE,
     Lexicons,
     Sources,
+    home_of,
 )
 from antecede.resolvers.knowledge.tables import TABLES_FILE, Tables
 from antecede.resolvers.reasoner.scoring import REASONER_FILE
@@ -65,14 +67,14 @@ def _write_json(path: Path, content: Any) -> None:
 
 def _gather(knowledge: Knowledge, start: ModelFolder, output: Path) -> dict[str, Any]:
     """Put all that the components consult in the folder, and give the settings for it."""
-    given = knowledge.nltk_data
-    lexicons = compute_lexicons(given) if given else Lexicons.open(start.path)
+    given, home = knowledge.nltk_data, home_of(start.path, start.settings)
+    lexicons = compute_lexicons(given) if given else Lexicons.open(home)
     if knowledge.schemas:
         lexicons = replace(lexicons, chains=read_schemas(knowledge.schemas))
     if knowledge.mpqa:
         lexicons = replace(lexicons, polarity=read_mpqa(knowledge.mpqa))
     _write_json(output / LEXICONS_FILE, asdict(lexicons))
-    tables = (knowledge.tables or start.path) / TABLES_FILE
+    tables = (knowledge.tables or home) / TABLES_FILE
     Tables(tables).check()
     shutil.copyfile(tables, output / TABLES_FILE)
     if knowledge.ngrams:
@@ -85,7 +87,9 @@ def _gather(knowledge: Knowledge, start: ModelFolder, output: Path) -> dict[str,
         write_tensors(output / SCALES_FILE, scales)
         encoder = ModelFolder.open(SHIPPED / "accurate").settings["encoder"]
         return {"phrases": "language-model", "encoder": encoder}
-    if knowledge.tables:
+    # Weights for the language model's estimates would trust a table's counts far too much.
+    estimated = start.settings["phrases"] == "language-model" and "features" in start.settings
+    if knowledge.tables and not estimated:
         return {"phrases": "tables"}
     for name in (name for name in (NGRAMS_FILE, SCALES_FILE) if (start.path / name).exists()):
         shutil.copyfile(start.path / name, output / name)
@@ -108,7 +112,10 @@ def train_knowledge(
         weights = read_weights(start.path).items()
         kept = {n: w for n, w in weights if not (knowledge.tables and n.startswith(VECTOR))}
         _write_json(output / WEIGHTS_FILE, kept)
-        return {**settings, "sharpness": start.settings["sharpness"]}
+        return settings | {
+            k: v for k, v in start.settings.items() if k in ("sharpness", "features")
+        }
+    settings["features"] = FEATURES_VERSION
     pairs = list(knowledge_pairs(examples, Sources.open(output, settings, threads), parser))
     if not any(pair.schema for pair in pairs):
         raise InputError("No example has a third-person pronoun, so there is nothing to learn.")

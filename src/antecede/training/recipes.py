@@ -255,7 +255,8 @@ def _with_reasoner(run: Run, base: ModelFolder, encoder: Encoder) -> dict[str, A
 
 
 def _knowledge(run: Run) -> dict[str, Any]:
-    start, parser = run.start or ModelFolder.open(SHIPPED / "knowledge"), make_parser(run.parser)
+    shipped = SHIPPED / ("knowledge-lm" if run.knowledge.language_model else "knowledge")
+    start, parser = run.start or ModelFolder.open(shipped), make_parser(run.parser)
     return train_knowledge(run.choices(), run.knowledge, start, run.output, parser, run.threads)
 
 

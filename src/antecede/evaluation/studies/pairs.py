@@ -2,19 +2,19 @@
 
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from antecede.english.mentions import passages_from
 from antecede.english.options import pose
 from antecede.evaluation.choice_sets import ChoiceExample
 from antecede.resolvers.knowledge.analysis import Features, Schema
-from antecede.resolvers.knowledge.ranker import COMPONENTS, difference, score
+from antecede.resolvers.knowledge.ranker import COMPONENTS, difference, is_published, score
 from antecede.resolvers.knowledge.resolver import clash_lead, schemas_of
 from antecede.resolvers.knowledge.sources import Sources
 from antecede.runtime.svm import fit_svm
 from antecede.syntax.parser import Parser
 
-_COST, FOLDS = 0.025, 10
+_BASELINE_COST, _COST, FOLDS = 0.025, 0.006, 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,14 @@ class Pair:
 
     def features(self, components: Iterable[str]) -> Features:
         return {k: v for name in components for k, v in self.gaps.get(name, {}).items()}
+
+    def as_published(self) -> "Pair":
+        """With the paper's features and none of ours, so with no test of agreement either."""
+        gaps = {
+            name: {feature: gap for feature, gap in own.items() if is_published(feature)}
+            for name, own in self.gaps.items()
+        }
+        return replace(self, gaps=gaps, clash=0)
 
 
 def knowledge_pairs(
@@ -52,12 +60,12 @@ def knowledge_pairs(
             yield Pair(example, None, {})
 
 
-def fit_gaps(gaps: Sequence[Features]) -> dict[str, float]:
-    return fit_svm(gaps, _COST, squared=True)
+def fit_gaps(gaps: Sequence[Features], cost: float = _BASELINE_COST) -> dict[str, float]:
+    return fit_svm(gaps, cost, squared=True)
 
 
 def fit_pairs(pairs: Iterable[Pair], components: Sequence[str]) -> dict[str, float]:
-    return fit_gaps([pair.features(components) for pair in pairs])
+    return fit_gaps([pair.features(components) for pair in pairs], _COST)
 
 
 def leads(training: Sequence[Pair], test: Sequence[Pair], components: Sequence[str]) -> list[float]:

@@ -26,6 +26,7 @@ class Participant:
     parts: Sequence[Part] = ()
     adjectives: Sequence[str] = ()
     mention: Mention | None = None
+    name: str = ""  # what might stand in the pronoun's place
 
     @property
     def slots(self) -> list[str]:
@@ -42,6 +43,7 @@ class Participant:
             parts_of(mention, events_in(mention.sentence)),
             adjectives_of(mention),
             mention,
+            written([token for token in mention.tokens if token.tag != "POS"]),
         )
 
     @classmethod
@@ -50,7 +52,7 @@ class Participant:
         named = words.split()[-1] != head
         # With no context to make "the moon" a "she", its usual traits are taken as sure.
         traits = Traits() if named else noun_traits(head, head, "NN")._replace(sure=True)
-        return cls(words, head, head, traits, named)
+        return cls(words, head, head, traits, named, name=words)
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +144,15 @@ def greater(values: Sequence[float], by: float = 1.0) -> int | None:
     if one > other and one >= by * other:
         return 0
     return 1 if other > one and other >= by * one else None
+
+
+def written(tokens: Sequence[Token], after: int | None = None) -> str:
+    """With the text's own spacing, also between the offset `after` and the first."""
+    ends = [after, *(token.end for token in tokens)]
+    spaced = (
+        " " * (end not in (None, t.start)) + t.text for t, end in zip(tokens, ends, strict=False)
+    )
+    return "".join(spaced)
 
 
 def spelled(slot: str) -> str:

@@ -1,15 +1,13 @@
-"""Where phrase counts come from: a table, or a masked language model's estimate."""
+"""Where phrase counts come from, in place of the paper's search engine."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
 from typing import NamedTuple, Protocol
 
 from antecede.resolvers.knowledge.tables import LONGEST_PHRASE, Tables
-from antecede.resolvers.reasoner.cloze import Cloze
-from antecede.resolvers.reasoner.scoring import reason, softmax
-from antecede.runtime.encoder import Encoder
 from antecede.syntax.stems import PASSED_OVER, stem_phrase
+
+MARGIN = 1.2  # "greater by at least 20%"
 
 
 class Query(NamedTuple):
@@ -17,6 +15,9 @@ class Query(NamedTuple):
 
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
+    #: For a language model: what follows the noun as it was written, and whether more follows that.
+    written: str = ""
+    unfinished: bool = False
 
     def words(self, noun: str) -> tuple[str, ...]:
         return (*self.before, noun, *self.after)
@@ -43,14 +44,3 @@ class TableCounts:
             if any(counts) or len(after) <= 2:
                 return query, counts
             after.pop()
-
-
-class EstimatedCounts:
-    """Shares out a hundred occurrences as the model expects the nouns. Only ratios matter."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        self._reason = lru_cache(maxsize=1024)(partial(reason, encoder))
-
-    def count(self, query: Query, nouns: Sequence[str]) -> tuple[Query, list[float]]:
-        before, after = " ".join(("The", *query.before)), "".join(f" {w}" for w in query.after)
-        return query, (100 * softmax(self._reason(Cloze(before, after, tuple(nouns))))).tolist()

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from math import tanh
 
 from antecede.core.document import Token
 from antecede.english.events import Event
 from antecede.resolvers.knowledge.analysis import Evidence, Schema
+from antecede.resolvers.knowledge.comparisons import weigh_comparison
 from antecede.resolvers.knowledge.ranks import rank_features
 from antecede.resolvers.knowledge.sources import Sources
 from antecede.resolvers.knowledge.tone import sentiment_features, tone_of
@@ -35,4 +37,9 @@ def _tone(lexicon: Mapping[str, int], tokens: Sequence[Token]) -> float:
 
 def heuristic_polarity(schema: Schema, sources: Sources) -> Evidence:
     lexicon = sources.lexicons.polarity
-    return rank_features(schema, partial(_polarity, lexicon), partial(_tone, lexicon), "HPOL")
+    polarity, tone = partial(_polarity, lexicon), partial(_tone, lexicon)
+    evidence = rank_features(schema, polarity, tone, "HPOL", released=sources.released)
+    if not sources.released:
+        learned = tanh(tone_of((token.lower for token in schema.after), sources.lexicons.sentiment))
+        weigh_comparison(schema, (tone(schema.after) + learned) / 2, evidence)
+    return evidence

@@ -28,4 +28,5 @@ def _tone(weights: Mapping[str, float], tokens: Sequence[Token]) -> float:
 
 def learned_polarity(schema: Schema, sources: Sources) -> Evidence:
     weights = sources.lexicons.sentiment
-    return rank_features(schema, partial(_polarity, weights), partial(_tone, weights), "LPOL")
+    polarity, tone = partial(_polarity, weights), partial(_tone, weights)
+    return rank_features(schema, polarity, tone, "LPOL", released=sources.released)

@@ -25,12 +25,12 @@ def _independent(schema: Schema) -> Iterator[str]:
                 yield f"triple={one} {schema.connective} {other}"
 
 
-def _dependent(candidate: Participant, pronoun: Participant) -> Iterator[str]:
+def _dependent(candidate: Participant, noun: str, pronoun: Participant) -> Iterator[str]:
     for whose, one in (("own", candidate), ("pronoun's", pronoun)):
         for event in (part.event for part in one.parts):
             kind = "adjective" if event.adjectival else "verb"
-            yield f"{whose} {kind}={candidate.key} {event.name}"
-        yield from (f"{whose} adjective={candidate.key} {word}" for word in one.adjectives)
+            yield f"{whose} {kind}={noun} {event.name}"
+        yield from (f"{whose} adjective={noun} {word}" for word in one.adjectives)
 
 
 def _forms(schema: Schema) -> Iterator[str]:
@@ -91,13 +91,17 @@ def lexical_features(schema: Schema, sources: Sources) -> Evidence:
     """
     evidence, slots = Evidence.none(), schema.pronoun.slots
     first, subject = evidence.features[0], evidence.features[schema.roles().index("s")]
-    first |= _spread(_independent(schema), 4)
+    words = _independent(schema)
+    first |= _spread(words, 4) if sources.released else dict.fromkeys(words, 1)
     relations = ("any", "contrast" if schema.relation == "contrast" else "flow")
     first |= _spread((f"slot={slot}, {relation}" for slot in slots for relation in relations), 3.5)
     subject |= _spread(_forms(schema), 3.5) | _spread(_openings(schema), 2.5)
     if (vector := sources.tables.vector("chain", slots)) is not None:
         subject |= {f"{VECTOR}{i}": 3 * value for i, value in enumerate(vector.tolist())}
     for features, candidate in zip(evidence.features, schema.candidates, strict=True):
-        features |= _spread(_dependent(candidate, schema.pronoun), 1)
+        if sources.released:
+            features |= _spread(_dependent(candidate, candidate.key, schema.pronoun), 1)
+        else:
+            features |= dict.fromkeys(_dependent(candidate, candidate.head, schema.pronoun), 1)
         features |= dict.fromkeys(_echoes(schema, candidate), 2)
     return evidence

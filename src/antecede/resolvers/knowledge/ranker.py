@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from antecede.core.pronouns import words
 from antecede.resolvers.knowledge.analysis import Evidence, Features, Schema
 from antecede.resolvers.knowledge.chains import narrative_chains
 from antecede.resolvers.knowledge.compatibility import semantic_compatibility
@@ -23,7 +24,24 @@ COMPONENTS: dict[str, Callable[[Schema, Sources], Evidence]] = {
     "semantic compatibility": semantic_compatibility,
     "lexical features": lexical_features,
 }
+#: The kinds of feature that the paper has. The rest are ours.
+_PUBLISHED = {
+    *words("NC G1 G2 G3 G4 FN1 FN2 FN3 FN4 HPOL1 HPOL2 HPOL3 LPOL1 LPOL2 LPOL3 CBR SC1 SC2 SC3"),
+    *(
+        "word",
+        "pair",
+        "triple",
+        "own verb",
+        "own adjective",
+        "pronoun's verb",
+        "pronoun's adjective",
+    ),
+}
 _WORDS_SHOWN = 3
+
+
+def is_published(feature: str) -> bool:
+    return feature.partition("=")[0] in _PUBLISHED
 
 
 def difference(features: Sequence[Features]) -> Features:

@@ -20,6 +20,8 @@ def rank_features(
     polarity_of: Callable[[Event], int],
     tone_of: Callable[[Sequence[Token]], float],
     name: str,
+    *,
+    released: bool,
 ) -> Evidence:
     """`polarity_of` gives 1, -1 or 0 for an event, and `tone_of` a value between for a clause.
 
@@ -36,11 +38,19 @@ def rank_features(
         evidence.reasons.append(f"the pronoun's clause is {_VALUES[1 if tone > 0 else -1]}")
     polar = ((part, polarity_of(part.event)) for part in reversed(schema.pronoun.parts))
     part, own = next(((part, value) for part, value in polar if value), (None, 0))
-    if part is None or shared is None or not subject:
+    if not released:
+        ranks, anchor = _own_ranks(schema, polarity_of)
+    elif shared:
+        ranks, anchor = (
+            [subject if one.role == "s" else -subject for one in shared],
+            shared[0].event,
+        )
+    else:
+        return evidence
+    if part is None or anchor is None or not any(ranks):
         return evidence
     if part.event.name in _VICTORIES:
         own = (1 if part.role == "s" else -1) * (-1 if part.event.negated else 1)
-    ranks = [subject if one.role == "s" else -subject for one in shared]
     flipped = own * flip
     evidence.favour(f"{name}1", ranks.index(flipped))
     for features, rank in zip(evidence.features, ranks, strict=True):
@@ -50,9 +60,23 @@ def rank_features(
     evidence.reasons.append(
         f'"{part.event.word.text}" is {_VALUES[own]}'
         + (f', which "{schema.connective}" reverses' if flipped != own else "")
-        + f', and {better} comes out better from "{shared[0].event.word.text}"'
+        + f', and {better} comes out better from "{anchor.word.text}"'
     )
     return evidence
+
+
+def _own_ranks(
+    schema: Schema, polarity_of: Callable[[Event], int]
+) -> tuple[list[int], Event | None]:
+    """Each candidate is rated by its own anchor, and one with none ranks opposite the other."""
+    values, anchor = [0, 0], None
+    for index, candidate in enumerate(schema.candidates):
+        for event in (part.event for part in candidate.parts if part.role == "s"):
+            won = (-1 if event.negated else 1) * (event.name in _VICTORIES)
+            if value := won or polarity_of(event):
+                values[index], anchor = value, event
+    better = (values[0] > values[1]) - (values[0] < values[1])
+    return [better, -better], anchor
 
 
 def _rank_of_subject(event: Event, polarity_of: Callable[[Event], int]) -> int:

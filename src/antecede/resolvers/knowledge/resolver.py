@@ -12,12 +12,11 @@ from antecede.core.question import Answer, Option, Question, Verdict
 from antecede.english.agreement import agreement
 from antecede.resolvers.base import Discourse, PronounResolver, Read, locate
 from antecede.resolvers.knowledge.analysis import Participant, Schema, analyse
-from antecede.resolvers.knowledge.counts import Query
 from antecede.resolvers.knowledge.ranker import Ranker
 from antecede.resolvers.ranked.decoder import Decision
 from antecede.resolvers.ranked.dispute import dispute_in
 from antecede.resolvers.ranked.resolver import LearnedResolver
-from antecede.resolvers.reasoner.scoring import softmax
+from antecede.resolvers.reasoner.scoring import as_written, softmax
 
 #: What a clash in number, gender or animacy costs, as against the ranker's margin of 1.
 CLASH = 5.0
@@ -30,7 +29,10 @@ def schemas_of(question: Question, read: Read) -> Iterator[tuple[int, int, Schem
         return
     options = question.options
     order = sorted(range(len(options)), key=lambda i: (options[i].place or (), options[i].words))
-    candidates = list(map(_participant, options, mentions))
+    candidates = [
+        replace(_participant(option, mention), name=as_written(question.text.clean, option))
+        for option, mention in zip(options, mentions, strict=True)
+    ]
     own = Participant.of(pronoun)
     for i, j in combinations(order, 2):
         yield i, j, analyse(own, candidates[i], candidates[j])
@@ -70,7 +72,8 @@ class KnowledgeResolver(PronounResolver):
         self.ranker, self._sharpness, self._base = ranker, sharpness, base
 
     def prepare(self) -> None:
-        self.ranker.sources.phrases.count(Query(), ["it"])  # A language model is fetched now.
+        if self.ranker.sources.encoder is not None:
+            _ = self.ranker.sources.encoder.folder
 
     def resolve(self, discourse: Discourse) -> Iterator[Answer]:
         return self._base.decode(discourse, self._base.scorer.score(discourse), self._review)

@@ -6,13 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from antecede.resolvers.knowledge.counts import EstimatedCounts, PhraseCounts, TableCounts
+from antecede.core.errors import ModelError
+from antecede.resolvers.knowledge.counts import PhraseCounts, TableCounts
+from antecede.resolvers.knowledge.estimates import Estimates
+from antecede.resolvers.knowledge.released import UncorrectedCounts
 from antecede.resolvers.knowledge.tables import TABLES_FILE, Tables
 from antecede.runtime.encoder import Architecture, Encoder
-from antecede.runtime.folder import damaged
+from antecede.runtime.folder import SHIPPED, ModelFolder, damaged
 
 LEXICONS_FILE, NGRAMS_FILE = "lexicons.json", "ngrams.sqlite"
 SCALES_FILE = "scales.safetensors"  # for rounding the language model to int8
+#: A manifest's `features`. The first release wrote none, which counts as 1.
+FEATURES_VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +39,25 @@ class Lexicons:
             raise damaged(folder / LEXICONS_FILE) from error
 
 
+def home_of(folder: Path, settings: Mapping[str, Any]) -> Path:
+    """Where a model's tables and lexicons are. The two shipped models share theirs."""
+    return ModelFolder.open(SHIPPED / "knowledge").path if settings.get("shares_tables") else folder
+
+
 class Sources:
-    def __init__(self, tables: Tables, phrases: PhraseCounts, lexicons: Lexicons) -> None:
+    """With `released`, the components give the features of the first release."""
+
+    def __init__(
+        self,
+        tables: Tables,
+        phrases: PhraseCounts | Estimates,
+        lexicons: Lexicons,
+        *,
+        encoder: Encoder | None = None,
+        released: bool = False,
+    ) -> None:
         self.tables, self.phrases, self.lexicons = tables, phrases, lexicons
+        self.encoder, self.released = encoder, released
         self._chains: dict[str, list[Sequence[str]]] = {}
         for chain in lexicons.chains:
             for slot in chain:
@@ -44,14 +65,18 @@ class Sources:
 
     @classmethod
     def open(cls, folder: Path, settings: Mapping[str, Any], threads: int) -> "Sources":
-        tables = Tables(folder / TABLES_FILE)
-        phrases: PhraseCounts = TableCounts(tables)
+        if (version := settings.get("features", 1)) > FEATURES_VERSION:
+            raise ModelError(f"{folder} was trained by a later antecede. Upgrade antecede.")
+        home, encoder = home_of(folder, settings), None
+        tables = Tables(home / TABLES_FILE)
+        phrases: PhraseCounts | Estimates = TableCounts(tables)
         if settings["phrases"] == "ngrams":
             phrases = TableCounts(Tables(folder / NGRAMS_FILE))
         elif settings["phrases"] == "language-model":
             architecture = Architecture.from_dict(settings["encoder"])
-            phrases = EstimatedCounts(Encoder(architecture, folder / SCALES_FILE, threads))
-        return cls(tables, phrases, Lexicons.open(folder))
+            encoder = Encoder(architecture, folder / SCALES_FILE, threads)
+            phrases = UncorrectedCounts(encoder) if version == 1 else Estimates(encoder)
+        return cls(tables, phrases, Lexicons.open(home), encoder=encoder, released=version == 1)
 
     def chain_mates(self, slot: str) -> set[str]:
         """The slots that share a narrative chain with this one."""

@@ -63,7 +63,7 @@ def cloze_for(question: Question, read: Read) -> Cloze:
     ]
     before = " ... ".join([*glimpses, _words_between(clean, first, start, whole_end=True)])
     candidates = tuple(
-        option.words if is_blank(question) else _as_written(clean, option)
+        option.words if is_blank(question) else as_written(clean, option)
         for option in question.options
     )
     after = clean[end:last].replace("\n", " ")
@@ -76,7 +76,7 @@ def _words_between(clean: str, start: int, end: int, *, whole_end: bool = False)
     return words if whole_end or end >= len(clean) else words.rpartition(" ")[0]
 
 
-def _as_written(clean: str, option: Option) -> str:
+def as_written(clean: str, option: Option) -> str:
     """The candidate with the text's own capitals and article, however the caller spelled it."""
     if option.place is None:
         return option.words
