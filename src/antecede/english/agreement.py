@@ -114,6 +114,13 @@ def name_traits(tokens: Sequence[Token], head: Token) -> Traits:
     return Traits(False, animacy=Animacy.PERSON, sure=votes > 2)
 
 
+def is_personal_name(name: Name) -> bool:
+    """Whether it needs no article: "Albert" or "Mr. Carter", but not "German"."""
+    entry = look_up(name.words[0]) if name.words else None
+    plain_title = name.title in ("mr", "mrs", "miss", "ms", "dr", "sir")
+    return plain_title or bool(entry and entry.feminine is not None and not entry.person)
+
+
 def is_nearly_always_male(name: Name) -> bool:
     """ "John" is a surname too, but one that stands alone is hardly ever a woman's."""
     if name.title or len(name.words) != 1:

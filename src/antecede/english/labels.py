@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from antecede.core.document import Phrase, Token
 from antecede.core.mention import Kind, Label, Mention, Role
 from antecede.core.pronouns import words
+from antecede.english.agreement import is_personal_name
+from antecede.english.names import read_name
 from antecede.syntax.projection import is_coordination
 
 _LONGEST_RESTRICTION = 7  # words
+_JOINTS = words("of the de da di du del der den la le van von bin ibn al el - . ' \" &")
 _BREAKS = words(", ; : ( ) [ ] . ? ! — – -- ...")
 
 
@@ -25,6 +28,31 @@ def label_of(mention: Mention) -> Label:
         *(mention.start, mention.end, mention.tokens, mention.traits.plural is not False),
         *(mention.utterance, mention.quoted, restriction or (), copyable),
     )
+
+
+def bare_name(label: Label, head: Token) -> Label:
+    """A person's name without what is said around it: "Boris" of "my dear Boris"."""
+    tokens = label.tokens
+    first = last = tokens.index(head)
+
+    def step(at: int, by: int) -> int:
+        """To the name's next word on that side, over any joints, or nowhere."""
+        for near in range(at + by, len(tokens) if by > 0 else -1, by):
+            token = tokens[near]
+            if token.tag.startswith(("NN", "CD") if token.text[0].isupper() else "NNP"):
+                return near
+            if token.lower not in _JOINTS:
+                break
+        return at
+
+    while (near := step(first, -1)) != first:
+        first = near
+    while (near := step(last, 1)) != last:
+        last = near
+    own = tokens[first : last + 1]
+    if tokens[0].tag in ("DT", "PRP$") and not is_personal_name(read_name(own)):
+        own = tokens[: last + 1]  # "the bearded German", "her Master"
+    return label._replace(start=own[0].start, end=own[-1].end, tokens=own)
 
 
 def _is_full(mention: Mention) -> bool:

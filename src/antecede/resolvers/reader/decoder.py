@@ -7,6 +7,7 @@ from antecede.core.cast import Cast
 from antecede.resolvers.reader import nouns, participants, pronouns, referents, speakers
 from antecede.resolvers.reader.cast import given_by, join_characters
 from antecede.resolvers.reader.ledger import Ledger, Profile
+from antecede.resolvers.reader.ties import draws, meetings
 from antecede.resolvers.reader.voices import Voices
 from antecede.resolvers.reader.weighing import Scales, Weights
 
@@ -51,7 +52,7 @@ def decode(
                     given[number] = entity
     first = nouns.Nouns(ledger, scales, given)
     first.settle()
-    join_characters(ledger, first.pulls)
+    join_characters(ledger, draws(ledger, voices, first.pulls), meetings(ledger, voices))
     second = pronouns.Pronouns(ledger, scales, in_turn, review)
     second.settle(options or {})
     last = participants.Participants(ledger, scales, voices, turns)

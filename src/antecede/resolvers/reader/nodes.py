@@ -15,7 +15,7 @@ from antecede.core.pronouns import Family, form_of
 from antecede.core.text import Text
 from antecede.english.agreement import name_traits, noun_traits
 from antecede.english.binding import binding
-from antecede.english.labels import label_of
+from antecede.english.labels import bare_name, label_of
 from antecede.english.mentions import read_passages
 from antecede.english.names import Name, read_name
 from antecede.english.slots import slot_of
@@ -235,10 +235,12 @@ def _node(
     clause = mention.clause if mention.role is Role.SUBJECT else None
     is_argument = mention.container is None and mention.role in _ARGUMENTS
     replaceable = form <= Form.PARTICIPANT or _is_bare_description(mention, utterance)
+    label = label_of(mention) if form in (Form.NAME, Form.NOUN) else None
+    if label and form is Form.NAME and anchor.kinds[0] > 0.5 and mention.head in label.tokens:
+        label = bare_name(label, mention.head)
     return Node(
-        *(at, mention.head, form, place, anchor, mention.utterance, mention.paragraph),
-        label_of(mention) if form in (Form.NAME, Form.NOUN) else None,
-        read_name(mention.tokens) if form is Form.NAME else None,
+        *(at, mention.head, form, place, anchor, mention.utterance, mention.paragraph, label),
+        read_name(label.tokens) if label and form is Form.NAME else None,
         *(mention.traits, mention.role, mention.determiner, clause.head.lemma if clause else ""),
         ats.get(mention.alias) if mention.alias else None,
         slot_of(mention) if replaceable else None,

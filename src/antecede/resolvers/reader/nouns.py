@@ -128,7 +128,10 @@ class Nouns:
                 features["mate"] = 0 if entity in beside else mates.get(entity, 0)
                 if ledger.profile(entity).nouns and "same_name" not in features:
                     features["by_pronouns"] = 1 - (direct.get(entity, 0) + 0.01) / (mass + 0.01)
-                contenders.append(Contender(entity, features))
+                # It takes more than one link to give a known person another's name: see `cast`.
+                known = len(ledger.profile(entity).named) > 2 and ledger.profile(entity).personal
+                stranger = "other_name" in features and known and entity not in beside
+                contenders.append(Contender(entity, features, "another name" * stranger))
         best = self._scales.weigh("nouns", number, contenders)[0]
         entity = self._given.get(number, number if best.entity == NOBODY else best.entity)
         self._note_sureness(number, links, entity, best.probability)
