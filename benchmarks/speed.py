@@ -21,12 +21,13 @@ from antecede.core.text import Text
 from antecede.english.options import pose
 from antecede.resolvers.reasoner.cloze import mask
 from antecede.resolvers.reasoner.scoring import cloze_for
-from antecede.runtime.checkpoint import ROBERTA_BASE, ROBERTA_LARGE
+from antecede.runtime.checkpoint import ROBERTA_LARGE
 from antecede.runtime.spacy_pipeline import default_pipeline
 from antecede.runtime.wordpieces import WordPieces
 from antecede.syntax.spacy_parser import batches
 
 SENTENCE = "Ana said that she had won."
+FIRST_RELEASE = str(Path(__file__).parent.parent / "tests" / "released" / "standard")
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -64,37 +65,25 @@ def rules(path: Path, size: int) -> None:
 
 
 def standard(path: Path, size: int) -> None:
-    import torch
-    from transformers import RobertaModel
-
-    text, folder = path.read_text(encoding="utf-8")[:size], ROBERTA_BASE.fetch()
-    ids = torch.tensor([WordPieces(folder).ids(Text(text).clean)])
-    torch.set_num_threads(1)
-    model = RobertaModel.from_pretrained(folder, num_hidden_layers=6).eval()
-    with torch.inference_mode():
-        bare, one, two = best_in_turn(
-            [
-                lambda: [model(window) for window in ids.split(384, dim=1)],
-                *(resolving("standard", text, threads) for threads in (1, 2)),
-            ]
-        )
-    words = len(text.split())
-    print(f"6 layers in PyTorch fp32, one thread: {words / bare:.0f} words a second")
-    print(f"standard, one thread: {words / one:.0f} words a second, {bare / one:.2f} times as fast")
+    text = path.read_text(encoding="utf-8")[:size]
+    works = [resolving(FIRST_RELEASE, text), *(resolving("standard", text, n) for n in (1, 2))]
+    (first, one, two), words = best_in_turn(works, rounds=3), len(text.split())
+    print(f"the first release, one thread: {words / first:.0f} words a second")
+    print(
+        f"standard, one thread: {words / one:.0f} words a second, {first / one:.2f} times that"
+    )
     print(f"standard, two threads: {words / two:.0f} words a second, {one / two:.2f} times one")
 
 
 def start(path: Path, size: int) -> None:
-    def python(code: str) -> Callable[[], object]:
-        return lambda: subprocess.run([sys.executable, "-c", f"{IMPORT_SPACY}; {code}"], check=True)
+    def python(name: str, setup: str) -> Callable[[], object]:
+        code = f"{setup}; import antecede; antecede.load({name!r}).resolve({SENTENCE!r})"
+        return lambda: subprocess.run([sys.executable, "-c", code], check=True)
 
-    spacy, ours = best_in_turn(
-        [
-            python(f"spacy.load({str(default_pipeline())!r})"),
-            python(f"import antecede; antecede.load().resolve({SENTENCE!r})"),
-        ]
+    first, ours = best_in_turn([python(FIRST_RELEASE, IMPORT_SPACY), python("standard", "pass")])
+    print(
+        f"one sentence from a warm cache: {ours:.1f} s, {ours / first:.2f} of the first release's"
     )
-    print(f"one sentence from a warm cache: {ours:.1f} s, {ours / spacy:.2f} times loading spaCy")
 
 
 def rows(path: Path) -> list[Any]:

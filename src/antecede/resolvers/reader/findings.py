@@ -9,13 +9,12 @@ from antecede.core.pronouns import Family
 from antecede.resolvers.reader.decoder import Decoded
 from antecede.resolvers.reader.nodes import Form, Node
 from antecede.resolvers.reader.participants import person_of
-from antecede.resolvers.reader.pronouns import Decision
+from antecede.resolvers.reader.pronouns import PLAIN_MENTION, Decision
 from antecede.resolvers.reader.referents import doubts, nearest, referent_of, referents_of
 from antecede.resolvers.reader.weighing import NOBODY, Contender, Scales
 from antecede.runtime.reader.layout import KINDS
 
 _ONLY_CANDIDATE = 0.95
-_PLAIN_IT = 0.9  # An "it" with no antecedent that is less surely a mention stands for nothing.
 
 
 class Report:
@@ -95,7 +94,7 @@ class Report:
                 probability = max(probability, _ONLY_CANDIDATE * referents[0].trust)
         elif not antecedents and node.head.lower == "it":
             empty = node.grammar.expletive or node.head.relation == "expl" or best.entity != NOBODY
-            status = "nonreferential" if empty or node.anchor.mention < _PLAIN_IT else status
+            status = "nonreferential" if empty or node.anchor.mention < PLAIN_MENTION else status
         elif not antecedents and node.grammar.family is Family.THEY and node.anchor.mention < 0.5:
             status = "nonreferential"  # "They say it will snow."
         nobody = sum(c.probability for c in decision.contenders if c.entity == NOBODY)

@@ -238,6 +238,10 @@ def _node(
     label = label_of(mention) if form in (Form.NAME, Form.NOUN) else None
     if label and form is Form.NAME and anchor.kinds[0] > 0.5 and mention.head in label.tokens:
         label = bare_name(label, mention.head)
+    if label and form is Form.NAME:  # The pointers may stop short of "Aster 4".
+        anchor = anchor._replace(
+            start=min(anchor.start, label.start), end=max(anchor.end, label.end)
+        )
     return Node(
         *(at, mention.head, form, place, anchor, mention.utterance, mention.paragraph, label),
         read_name(label.tokens) if label and form is Form.NAME else None,

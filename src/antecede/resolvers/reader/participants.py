@@ -1,10 +1,12 @@
 """The last stage: "I" is whoever speaks, and "you" whoever is spoken to."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
+from antecede.core.mention import Role
 from antecede.core.pronouns import words
 from antecede.resolvers.reader.ledger import Ledger
-from antecede.resolvers.reader.nodes import Form
+from antecede.resolvers.reader.nodes import Form, Node
 from antecede.resolvers.reader.speakers import FIRST_PERSON, Speaker, addressed_in
 from antecede.resolvers.reader.voices import Voices
 from antecede.resolvers.reader.weighing import NOBODY, Contender, Scales, heaviest, logged, odds
@@ -25,11 +27,18 @@ PRIOR = {
     "plural": -1.0,
 }
 _WE = words("we us our ours ourselves 's")
+_ARGUMENTS = (Role.SUBJECT, Role.OBJECT, Role.OBLIQUE, Role.POSSESSOR)
+_OTHER_PARTY = {"i": "you", "you": "i"}
 _CONVERSATION = 700  # characters of narration that end one
 
 
 def person_of(word: str) -> str:
     return "i" if word in FIRST_PERSON else "we" if word in _WE else "you"
+
+
+def _is_spoken_of(node: Node) -> bool:
+    third = node.form in (Form.THIRD, Form.NAME, Form.NOUN) and node.head.relation != "vocative"
+    return third and node.alias is None and node.role in _ARGUMENTS
 
 
 class Participants:
@@ -41,6 +50,11 @@ class Participants:
         self._ledger, self._scales, self._voices, self._turns = ledger, scales, voices, turns
         self._latest: dict[tuple[str, int | None, int | None], int] = {}  # by person and voice
         self.probabilities: dict[int, float] = {}
+        #: Whom else the narrator means in each paragraph, by the person that was used for them.
+        self._others: dict[tuple[int, str], set[int]] = defaultdict(set)
+        for number, node in enumerate(ledger.nodes):
+            if _is_spoken_of(node) and voices.quoted.holding(node.at) is None:
+                self._others[node.paragraph, "third"].add(ledger.entities[number])
 
     def settle(self, speakers: Sequence[Speaker] | None) -> None:
         """Those outside quotations, which the speakers hang on; given the speakers, the rest."""
@@ -68,7 +82,10 @@ class Participants:
                 ledger.believe(number, {own: 1})
                 self.probabilities[number] = 1.0
             else:
-                self._choose(number, person, cues, own)
+                barred = {own} if own is not None else self._barred(node.paragraph, person)
+                self._choose(number, person, cues, barred)
+            if own is None:
+                self._others[node.paragraph, person] = {ledger.entities[number]}
             self._latest[voice] = ledger.entities[number]
 
     def _around(
@@ -88,8 +105,14 @@ class Participants:
                     break
         return cues
 
+    def _barred(self, paragraph: int, person: str) -> set[int]:
+        """Within a paragraph, a narrator's "I", "you" and "she" are three people."""
+        if person == "we":
+            return set()
+        return self._others[paragraph, "third"] | self._others[paragraph, _OTHER_PARTY[person]]
+
     def _choose(
-        self, number: int, person: str, cues: Mapping[str, set[int]], speaker: int | None
+        self, number: int, person: str, cues: Mapping[str, set[int]], barred: set[int]
     ) -> None:
         ledger, anchor = self._ledger, self._ledger.nodes[number].anchor
         links, names = (ledger.graph.weights(pointer) for pointer in (anchor.link, anchor.name))
@@ -107,7 +130,7 @@ class Participants:
             features["link"] = logged(link + no_link * (1 if entity == number else name))
             features["name"] = logged(name + no_name * link)
             features["plural"] = person == "i" and bool(profile.plural)
-            contenders.append(Contender(entity, features, "the speaker" * (entity == speaker)))
+            contenders.append(Contender(entity, features, "someone else" * (entity in barred)))
         contenders = self._scales.weigh("participants", number, contenders)
         fresh = ledger.new_entity()
         ledger.believe(

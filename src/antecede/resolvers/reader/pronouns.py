@@ -51,6 +51,8 @@ PRIOR = {
     "split_distance": -1.0,
 }
 _CONTENDERS, _LOOK_BACK = 5, 30  # the second in nodes
+PLAIN_MENTION = 0.9  # An "it" with no antecedent that is less surely a mention stands for nothing.
+_FAIR_GUESS = 0.1
 _REACH = 2500  # characters: about that of a pointer
 # Binding rules out a clause-mate's whole entity. Its other bans hang on more of the parse.
 _BANS_AN_ENTITY = ("same clause", "same noun phrase")
@@ -99,6 +101,7 @@ class Pronouns:
             decision = self._decide(number, node, node.grammar, options.get(number, ()))
             if self._review is not None:
                 self._review(ledger, decision)
+            _prefer_a_guess(node, decision.contenders)
             best, fresh = decision.contenders[0], ledger.new_entity()
             beliefs = {
                 fresh if c.entity < 0 else c.entity: c.probability
@@ -252,6 +255,14 @@ class Pronouns:
         features["split_members"] = logged(members + 0.05)
         features["split_distance"] = node.utterance - ledger.nodes[parts[-1]].utterance > 1
         return Contender(PAIR, features, parts=tuple(parts))
+
+
+def _prefer_a_guess(node: Node, contenders: list[Contender]) -> None:
+    """A fair candidate with its low probability tells a user more than "nobody" does."""
+    best, *others = contenders
+    refers = node.anchor.mention > PLAIN_MENTION and not (node.grammar and node.grammar.expletive)
+    if best.entity == NOBODY and refers and others and others[0].probability > _FAIR_GUESS:
+        contenders[:2] = others[0], best
 
 
 def _masses(link: float, name: float) -> Features:

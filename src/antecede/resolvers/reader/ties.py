@@ -1,10 +1,11 @@
 """What a whole text says for and against two named entities being one character."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
-from itertools import groupby, permutations
+from itertools import groupby, pairwise, permutations
 
-from antecede.resolvers.reader.ledger import Ledger
+from antecede.resolvers.reader.ledger import Ledger, is_personal
 from antecede.resolvers.reader.voices import Voices
 from antecede.resolvers.reader.weighing import add, heaviest
 
@@ -12,17 +13,35 @@ Table = Mapping[int, Mapping[int, float]]
 _CONVERSATION = 500  # characters of narration that end one
 _ANSWERS = {1: 0.8, -1: 0.5}  # what it says of someone's name that they speak next, or spoke last
 _MOST_IN_A_SENTENCE = 12
+_SAID_OUTRIGHT = 1000  # in links
+# What stands between a name and a nickname. "Ana called Tom" is no such thing.
+_ALSO_KNOWN = re.compile(
+    r"(?:(?:,|,? (?:who )?(?:is|was))(?: \w+ly| better| also| always)? "
+    r"(?:known [^.,;]{0,60}?\bas|called|nicknamed|dubbed)"
+    r"|,? (?:alias|aka|a\.k\.a\.|(?:who )?(?:goes|went) by)"
+    r"|,? (?:whom? )(?:everyone|everybody|\w+ (?:friends|family)) call(?:s|ed)?) \W?"
+)
 
 
 def draws(ledger: Ledger, voices: Voices, pulls: Table) -> Table:
     """Their names point at each other, as `pulls` has it, or one answers to the other's name."""
     drawn: dict[int, dict[int, float]] = defaultdict(dict)
-    for table in (pulls, _answers(ledger, voices)):
+    for table in (pulls, _answers(ledger, voices), _nicknames(ledger)):
         for entity, own in table.items():
             for other, weight in own.items():
                 add(drawn[entity], other, weight)
                 add(drawn[other], entity, weight)
     return drawn
+
+
+def _nicknames(ledger: Ledger) -> Table:
+    found: dict[int, dict[int, float]] = defaultdict(dict)
+    labels = ((n, node.label) for n, node in enumerate(ledger.nodes) if node.name and node.label)
+    for (one, name), (other, nickname) in pairwise(labels):
+        said = _ALSO_KNOWN.fullmatch(ledger.text.clean, name.end, nickname.start)
+        if said and is_personal(ledger.nodes[one]):
+            found[ledger.entities[one]][ledger.entities[other]] = _SAID_OUTRIGHT
+    return found
 
 
 def _answers(ledger: Ledger, voices: Voices) -> Table:

@@ -75,7 +75,7 @@ def _labelled(paths: Sequence[Path]) -> Iterator[Passage]:
         yield from labelled
 
 
-def _opened(model: ModelFolder) -> tuple[Reader, Pieces]:
+def opened(model: ModelFolder) -> tuple[Reader, Pieces]:
     size = Size.from_dict(model.settings["reader"])
     base = size.source.fetch() if size.rank else model.path
     reader = Reader(size).load_published(base) if size.rank else Reader(size)
@@ -104,8 +104,8 @@ def adapt(
     logger.info("Training for %d steps on the %s", schedule.steps, DEVICE)
     sampler = Sampler({"own": passages.training}, {"own": 1}, FirstNames({}, {"m": [], "f": []}))
     learner, teacher = (
-        Learner("own", *_opened(start), (RATE, RATE)),
-        Teacher(*_opened(start), _KEPT_UP),
+        Learner("own", *opened(start), (RATE, RATE)),
+        Teacher(*opened(start), _KEPT_UP),
     )
     fit([learner], teacher, sampler, schedule, checkpoints, {})
     copy_network(start, output)

@@ -9,7 +9,7 @@ from antecede.resolvers.reader.decoder import PRIORS
 from antecede.resolvers.reader.resolver import ReaderResolver
 from antecede.resolvers.reasoner.scoring import REASONER_FILE
 from antecede.runtime.encoder import Architecture, Encoder
-from antecede.runtime.folder import SHIPPED, ModelFolder
+from antecede.runtime.folder import ModelFolder
 from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.network import Network
 from antecede.runtime.reader.weights import (
@@ -22,13 +22,18 @@ from antecede.training.public_data import dpr_development
 from antecede.training.reader.decoding import Known, fit_blend, fit_decoder, fit_sharpness
 from antecede.training.reader.passages import Passage
 from antecede.training.reader.pruning import without_pruned
+from antecede.training.reader.public_data import twins_of
 
 
 def finish(
-    name: str, size: Size, weights: Path, held_out: Sequence[Passage], data: Path, output: Path
+    shipped: ModelFolder,
+    size: Size,
+    weights: Path,
+    unseen: Sequence[Passage],
+    data: Path,
+    output: Path,
 ) -> None:
-    """`name` is the shipped model whose other settings it takes, and its reasoner if it has one."""
-    shipped = ModelFolder.open(SHIPPED / name)
+    """It takes the other settings of `shipped`, and its reasoner if it has one."""
     output.mkdir(parents=True, exist_ok=True)
     save_weights(output / WEIGHTS_FILE, without_pruned(load_weights(weights), size))
     if not size.rank:
@@ -36,12 +41,13 @@ def finish(
     settings = shipped.settings | {"reader": asdict(size), "decoder": PRIORS}
     network = Network(size, output, threads=0)
     resolver = ReaderResolver(network, settings)
-    known = [Known(passage, resolver) for passage in held_out]
+    known = [Known(passage, resolver) for passage in unseen]
     settings["decoder"] = fit_decoder(known, PRIORS)
     if "blend" in settings:
         shutil.copyfile(shipped.path / REASONER_FILE, output / REASONER_FILE)
         encoder = Encoder(Architecture.from_dict(settings["encoder"]), output / REASONER_FILE, 0)
-        settings["blend"] = fit_blend(known, settings["decoder"], encoder)
+        twins = [Known(passage, resolver) for passage in twins_of(dpr_development(data))]
+        settings["blend"] = fit_blend([*known, *twins], settings["decoder"], encoder)
     else:
         fitted = ReaderResolver(network, settings)
         settings["choice_sharpness"] = fit_sharpness(fitted, dpr_development(data))

@@ -122,6 +122,10 @@ def _passages(choices: Iterable[Choice], names_only: bool = False) -> list[Passa
     return [p for choice in choices if (p := from_choice(*choice, names_only=names_only))]
 
 
+def twins_of(examples: Iterable[ChoiceExample]) -> list[Passage]:
+    return _passages(_choices(examples))
+
+
 def _twins(data: Path, names: FirstNames) -> list[Passage]:
     twins = _choices(public_data.dpr_training(data)) * 3
     twins += _with_pronouns(_choices(public_data.winogrande_training(data)), names)
@@ -169,7 +173,7 @@ def read_sources(data: Path, passages: Path | None) -> Sources:
     development = {
         "gum": [from_annotated(one) for one in read_annotated([data / "gum" / "dev"])],
         "everyday": everyday[_DEVELOPMENT::10],
-        "twins": _passages(_choices(public_data.dpr_development(data))),
+        "twins": twins_of(public_data.dpr_development(data)),
     }
     return Sources(
         training, {n: own[_HELD_OUT::10] for n, own in whole.items()}, development, names

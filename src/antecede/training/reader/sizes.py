@@ -1,13 +1,15 @@
-"""How the shipped readers are trained: `large` from the labels, and the others from `large`."""
+"""Recipes for the reader: more of the same, or `large` from the labels and others from `large`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import torch
 
+from antecede.runtime.folder import ModelFolder
 from antecede.runtime.reader.layout import SIZES
 from antecede.runtime.reader.weights import TOKENIZER_FILE, load_weights
 from antecede.runtime.reader.words import Pieces
+from antecede.training.reader.adapting import opened
 from antecede.training.reader.fitting import DEVICE, Learner, Schedule, Teacher, fit
 from antecede.training.reader.network import Reader
 from antecede.training.reader.passages import Passage
@@ -25,6 +27,15 @@ _LABELLED = {
     "twins": 21,
     "everyday": 7,
     "targeted": 8,
+}
+_FURTHER = {
+    "gum": 20,
+    "litbank": 25,
+    "ewt": 3,
+    "gap": 7,
+    "twins": 18,
+    "everyday": 9,
+    "targeted": 18,
 }
 _RAW = {"fiction": 33, "wikipedia": 33, "meetings": 6, "manuals": 5, "grafts": 5}
 _RATES = {"large": (4e-4, 1e-3), "medium": (5e-4, 1e-3), "small": (3e-4, 1e-3)}
@@ -52,6 +63,14 @@ def train_large(sources: Sources, start: Start, folder: Path, seconds: float) ->
     learner.reader.set_dropout(0.1)
     sampler = Sampler(sources.training, _LABELLED, sources.names)
     fit([learner], None, sampler, _schedule(10, seconds), folder, _development(sources))
+
+
+def train_further(model: ModelFolder, sources: Sources, folder: Path, seconds: float) -> None:
+    """Go on from a finished model, at a size of step that a CPU can take."""
+    torch.manual_seed(0)
+    learner = Learner("further", *opened(model), (3e-4, 3e-4))
+    sampler = Sampler(sources.training, _FURTHER, sources.names)
+    fit([learner], None, sampler, Schedule(2, seconds=seconds), folder, {})
 
 
 def distil(
