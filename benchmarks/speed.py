@@ -69,9 +69,7 @@ def standard(path: Path, size: int) -> None:
     works = [resolving(FIRST_RELEASE, text), *(resolving("standard", text, n) for n in (1, 2))]
     (first, one, two), words = best_in_turn(works, rounds=3), len(text.split())
     print(f"the first release, one thread: {words / first:.0f} words a second")
-    print(
-        f"standard, one thread: {words / one:.0f} words a second, {first / one:.2f} times that"
-    )
+    print(f"standard, one thread: {words / one:.0f} words a second, {first / one:.2f} times that")
     print(f"standard, two threads: {words / two:.0f} words a second, {one / two:.2f} times one")
 
 

@@ -12,11 +12,14 @@ import json
 import logging
 from pathlib import Path
 
+from antecede.formats.rows import read_annotated
 from antecede.runtime.folder import SHIPPED, ModelFolder
 from antecede.runtime.reader.layout import SIZES, Size
+from antecede.training.public_data import commercial
 from antecede.training.reader.finishing import finish
 from antecede.training.reader.passages import from_chains
 from antecede.training.reader.public_data import read_sources
+from antecede.training.reader.treebanks import from_annotated
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
@@ -34,7 +37,8 @@ if __name__ == "__main__":
         size, unseen = SIZES[arguments.size], [p for own in sources.held_out.values() for p in own]
     else:
         size = Size.from_dict(shipped.settings["reader"])
-        unseen = [*sources.development["gum"], *sources.development["everyday"]]
+        gum = commercial(read_annotated([arguments.data / "gum" / "dev"]))
+        unseen = [*map(from_annotated, gum), *sources.development["everyday"]]
     if arguments.novels:
         rows = arguments.novels.read_text(encoding="utf-8").splitlines()
         unseen += [from_chains(json.loads(row)) for row in rows]
