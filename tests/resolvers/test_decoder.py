@@ -108,6 +108,25 @@ def test_one_wrong_link_does_not_fuse_two_named_people():
     assert names_of_clusters(decoded(text * 3, Clara={"Edith": 0.6})) == [["Clara"], ["Edith"]]
 
 
+def test_a_nickname_that_the_text_states_joins_two_names():
+    known = "(VP (VBN known) (PP (IN as) (NP (NNP Birdie))))"
+    stated = clause(f"(NP-SBJ (NP (NNP Edith)) (, ,) {known} (, ,))", "rang")
+    later = (clause("Edith", "sat") + clause("Birdie", "sang")) * 3
+    assert names_of_clusters(decoded(stated + later)) == [["Birdie", "Edith"]]
+    assert len(names_of_clusters(decoded(clause("Edith", "called", "Birdie") + later))) == 2
+
+
+def test_a_narrators_i_you_and_he_are_three_people():
+    i, you = (f"(NP (PRP {word}))" for word in ("I", "you"))
+    text = clause("Tom", "rang") + clause(i, "sang") + clause(you, "sat")
+    assert names_of_clusters(decoded(text, I={"Tom": 0.9}, you={"I": 0.9})) == []
+
+
+def test_a_name_is_repeated_without_what_was_said_around_it():
+    text = clause("(NP-SBJ (JJ Poor) (JJ old) (NNP Edith))", "rang") + clause("She", "sang")
+    assert decoded(text, She={"Edith": 0.99}).rewrite().endswith(". Edith sang.")
+
+
 def test_a_husband_and_a_wife_stay_apart():
     text = clause("Mr. Ashby", "rang") + clause("Mrs. Ashby", "sang")
     result = decoded(text * 2, Ashby={"Ashby": 0.95})

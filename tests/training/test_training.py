@@ -69,6 +69,8 @@ def train_both(command, corpus, folder, start):
 def test_the_reader_learns_a_users_files(command, corpus, tmp_path, toy, monkeypatch):
     monkeypatch.setattr(adapting, "RATE", 5e-3)
     monkeypatch.setattr(adapting, "_FEWEST_STEPS", 50)
+    monkeypatch.setattr("antecede.training.reader.batches.REACH", 128)  # Shorter rows are quicker.
+    monkeypatch.setattr("antecede.training.reader.sampling.REACH", 128)
     folders = train_both(command, corpus, tmp_path, toy_reader(tmp_path / "start", toy).path)
     for folder in folders:
         (link,) = antecede.load(folder).resolve("Susan met a nurse. She smiled.").links

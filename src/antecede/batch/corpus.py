@@ -43,6 +43,9 @@ _UNRECORDED = {
     "device": "cpu",
 }
 
+#: Shipped models that the reader has replaced. A folder of format 1 goes on with the new one.
+_REPLACED, _THEIR_LEAST_PROBABILITY = ("standard", "accurate"), 0.5
+
 
 def _target(source: Source) -> str:
     keeps_name = source.name.endswith(".jsonl") and source.name != ERRORS
@@ -92,6 +95,9 @@ class _Folder:
         self._output, self._state, self._receipts = output, output / STATE, Receipts(output)
         self._settings, self._options = settings, options
         self.scratch = self._state / "shards"
+        self._replaced: dict[
+            str, Any
+        ] = {}  # the settings of the model that began it, if it is gone
         self._wanted: dict[Source, Receipt] = {}
         self._earlier: dict[Source, Receipt | None] = {}
 
@@ -104,6 +110,10 @@ class _Folder:
             raise UsageError(f"{self._output / ERRORS} is not from `batch`. Choose another output.")
         if manifest.get("version", FORMAT) > FORMAT:
             raise UsageError(f"{self._output} is from a newer antecede. Upgrade this one.")
+        replaced = manifest.get("replaced") or {}
+        if manifest.get("version") == 1 and manifest.get("resolver") in _REPLACED:
+            replaced = {key: manifest.get(key) for key in ("weights", "min_probability")}
+        self._replaced = replaced
         if begun and manifest:
             self._refuse_other(manifest)
         elif begun:
@@ -113,6 +123,13 @@ class _Folder:
         old = manifest.get("format_1") or (old if manifest.get("version") == 1 else {})
         todo = [source for source in sources if self._is_left(source, old)]
         fields = {"version": FORMAT, **self._settings, **({"format_1": old} if old else {})}
+        if replaced and begun:
+            fields["replaced"] = replaced
+            logger.warning(
+                "%s was begun with an earlier model. Its results are kept, and have no clusters or "
+                "quotes. To have one model do them all, choose another output.",
+                self._output,
+            )
         write_whole(record, json_line(fields), self._state)
         if kept := [s for s in set(sources) - set(todo) if self._was_read_otherwise(s)]:
             logger.warning(
@@ -126,6 +143,11 @@ class _Folder:
 
     def _refuse_other(self, earlier: dict[str, Any]) -> None:
         now = self._settings
+        if self._replaced and earlier.get("weights") == self._replaced["weights"]:
+            default = earlier.get("min_probability") == _THEIR_LEAST_PROBABILITY
+            earlier = earlier | {
+                key: now[key] for key in ("weights", "min_probability")[: 1 + default]
+            }
         if earlier.get("resolver") == now["resolver"] and earlier.get("weights") != now["weights"]:
             raise UsageError(
                 f"{self._output} has results made with other weights for {now['resolver']}. Finish "
@@ -158,7 +180,8 @@ class _Folder:
     def _upgraded(self, source: Source, old: dict[str, Any]) -> Receipt | None:
         """Format 1 knew a file only by its name, size and time, so we take its word for those."""
         path, target = self._receipts.of_format_1(source), self._output / _target(source)
-        receipt = replace(self._wanted[source], reading=old)
+        settings = self._settings | self._replaced
+        receipt = replace(self._wanted[source], settings=settings, reading=old)
         if not old:
             return None
         if path.exists() and path.read_bytes().startswith(source.key().encode()):
