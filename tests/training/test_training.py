@@ -59,7 +59,10 @@ def toy(tmp_path, monkeypatch):
     return source
 
 
-def train_both(command, corpus, folder, start):
+def train_both(run, corpus, folder, start):
+    def command(*arguments):
+        return run(*arguments, "--threads", 1)
+
     first, second = folder / "first", folder / "second"
     assert command("train", "standard", corpus, "--output", first, "--from", start)[0] == 0
     assert command("train", "accurate", corpus, "--output", second, "--base", first)[0] == 0
