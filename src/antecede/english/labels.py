@@ -39,7 +39,8 @@ def bare_name(label: Label, head: Token) -> Label:
         """To the name's next word on that side, over any joints, or nowhere."""
         for near in range(at + by, len(tokens) if by > 0 else -1, by):
             token = tokens[near]
-            if token.tag.startswith(("NN", "CD") if token.text[0].isupper() else "NNP"):
+            proper = token.tag.startswith(("NN", "CD") if token.text[0].isupper() else "NNP")
+            if proper and token.text[0].isalnum():
                 return near
             if token.lower not in _JOINTS:
                 break

@@ -39,7 +39,7 @@ PRIOR = {
     "new_name": 0.0,
     "new_noun": 0.0,
 }
-_SURELY_NEW = 0.985
+_SURELY_NEW, _SURE_OF_A_BEARER = 0.985, 0.5
 _OUT_OF_REACH = 2500  # characters
 _BEARERS_TRIED, _MATES_REACH = 6, 6  # the second in nodes
 
@@ -132,7 +132,7 @@ class Nouns:
                 known = len(ledger.profile(entity).named) > 2 and ledger.profile(entity).personal
                 stranger = "other_name" in features and known and entity not in beside
                 contenders.append(Contender(entity, features, "another name" * stranger))
-        best = self._scales.weigh("nouns", number, contenders)[0]
+        best = next(c for c in self._scales.weigh("nouns", number, contenders) if _is_safe(c))
         entity = self._given.get(number, number if best.entity == NOBODY else best.entity)
         self._note_sureness(number, links, entity, best.probability)
         ledger.enter(number, entity)
@@ -195,6 +195,12 @@ class Nouns:
         else:
             features["other_name"] = 1
         return features
+
+
+def _is_safe(contender: Contender) -> bool:
+    """A wrong name spoils every pronoun after it, while a description alone does no harm."""
+    names_it = contender.features.get("first_name") or contender.features.get("described")
+    return not names_it or contender.probability > _SURE_OF_A_BEARER
 
 
 def _differs_in_gender(node: Node, profile: Profile) -> bool:
