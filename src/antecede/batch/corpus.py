@@ -43,8 +43,8 @@ _UNRECORDED = {
     "device": "cpu",
 }
 
-#: Shipped models that the reader has replaced. A folder of format 1 goes on with the new one.
-_REPLACED, _THEIR_LEAST_PROBABILITY = ("standard", "accurate"), 0.5
+#: Shipped models that have been replaced. A folder of format 1 goes on with the new one.
+_REPLACED, _THEIR_LEAST_PROBABILITY = ("standard", "accurate", "knowledge"), 0.5
 
 
 def _target(source: Source) -> str:
@@ -126,8 +126,8 @@ class _Folder:
         if replaced and begun:
             fields["replaced"] = replaced
             logger.warning(
-                "%s was begun with an earlier model. Its results are kept, and have no clusters or "
-                "quotes. To have one model do them all, choose another output.",
+                "%s was begun with an earlier model. Its results are kept. "
+                "To have one model do them all, choose another output.",
                 self._output,
             )
         write_whole(record, json_line(fields), self._state)

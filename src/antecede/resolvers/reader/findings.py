@@ -1,6 +1,6 @@
 """Turn a decoding into what a resolver returns."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from antecede.core.findings import Finding, Findings, Quotation, Slot, Status, Weighed
@@ -95,8 +95,8 @@ class Report:
         elif not antecedents and node.head.lower == "it":
             empty = node.grammar.expletive or node.head.relation == "expl" or best.entity != NOBODY
             status = "nonreferential" if empty or node.anchor.mention < PLAIN_MENTION else status
-        elif not antecedents and node.grammar.family is Family.THEY and node.anchor.mention < 0.5:
-            status = "nonreferential"  # "They say it will snow."
+        elif not antecedents and node.grammar.family is Family.THEY:  # "They say it will snow."
+            status = "nonreferential" if node.anchor.mention < PLAIN_MENTION else status
         nobody = sum(c.probability for c in decision.contenders if c.entity == NOBODY)
         return Finding(
             *(self._slot(node), self._entity(entity)),
@@ -137,20 +137,28 @@ class Report:
                 yield Weighed(place, score, contender.ruled_out)
 
     def _quotations(self) -> Iterator[Quotation]:
-        ledger, decoded = self._ledger, self._decoded
+        ledger, decoded, usual = self._ledger, self._decoded, dict[int, list[int]]()
         for place, speaker in zip(decoded.voices.quotations.places, decoded.speakers, strict=True):
-            profile = ledger.profile(speaker.entity)
-            if mentions := profile.named or profile.nouns or self._members.get(speaker.entity):
+            if speaker.entity not in usual:
+                usual[speaker.entity] = self._usual_mentions(speaker.entity)
+            if mentions := usual[speaker.entity]:
                 after = ledger.graph.within(place[0], place[1] + 40).stop
-                opening = ledger.graph.openings.get(place[0])
-                pointed = ledger.graph.weights(opening.speaker) if opening else {}
-                referent = referent_of(ledger, speaker.entity, after, pointed)
-                mention = ledger.nodes[referent.node if referent else nearest(mentions, after)]
+                mention = ledger.nodes[nearest(mentions, after)]
                 yield Quotation(
                     place, self._entity(speaker.entity), mention.place, speaker.probability
                 )
             else:
                 yield Quotation(place)
+
+    def _usual_mentions(self, entity: int) -> list[int]:
+        """What the narrator mostly calls an entity, and not the "my dear" of a quotation."""
+        nodes, profile = self._ledger.nodes, self._ledger.profile(entity)
+        narrated = [n for n in profile.nouns if not self._is_quoted(nodes[n])]
+        own = [n for n in narrated if nodes[n].name] or narrated or profile.named or profile.nouns
+        heads = Counter(nodes[n].head.lower for n in own)
+        most = max(heads.values(), default=0)
+        usual = [n for n in own if 2 * heads[nodes[n].head.lower] > most]
+        return usual or self._members.get(entity, [])
 
     def _descriptions(self) -> Iterator[Finding]:
         ledger, nodes = self._ledger, self._ledger.nodes

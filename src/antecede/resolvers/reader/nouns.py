@@ -171,7 +171,7 @@ class Nouns:
         ledger, features = self._ledger, {"link": logged(mass)}
         profile = ledger.profile(entity)
         if not profile.nouns:
-            return features
+            return features | {"first_name": node.name is not None}
         last = ledger.nodes[profile.nouns[-1]]
         far = node.at - last.at > _OUT_OF_REACH  # The pointer is then not wrong to say "none".
         features["link"] = logged(mass + no_link * far)

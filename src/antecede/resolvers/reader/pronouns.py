@@ -51,7 +51,7 @@ PRIOR = {
     "split_distance": -1.0,
 }
 _CONTENDERS, _LOOK_BACK = 5, 30  # the second in nodes
-PLAIN_MENTION = 0.9  # An "it" with no antecedent that is less surely a mention stands for nothing.
+PLAIN_MENTION = 0.9  # With no antecedent, what is less surely a mention stands for nothing.
 _FAIR_GUESS = 0.1
 _REACH = 2500  # characters: about that of a pointer
 # Binding rules out a clause-mate's whole entity. Its other bans hang on more of the parse.
