@@ -29,6 +29,8 @@ from antecede.training.reader.sampling import Sampler
 logger = logging.getLogger("antecede")
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 _ON_GPU = DEVICE == "cuda"
+# On other processors bfloat16 is slower than float32.
+_IN_BFLOAT = _ON_GPU or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 _ENCODER = ("layers", "pieces", "positions", "norm")
 _SECONDS_BETWEEN_CHECKPOINTS = 120
 
@@ -99,7 +101,7 @@ def _answers(learner: Learner, batch: Fields, lesson: _Lesson) -> tuple[Tensor, 
 
 
 def _autocast() -> torch.autocast:
-    return torch.autocast(DEVICE, torch.bfloat16, enabled=_ON_GPU)
+    return torch.autocast(DEVICE, torch.bfloat16, enabled=_IN_BFLOAT)
 
 
 class _Training:

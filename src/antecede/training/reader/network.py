@@ -54,6 +54,14 @@ class Product(nn.Linear):
         return functional.linear(input, matrix, self.bias)
 
 
+def _attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor) -> Tensor:
+    if query.is_cuda:
+        return functional.scaled_dot_product_attention(query, key, value, mask)
+    # On a CPU, in bfloat16, the fused kernel takes several times as long.
+    scores = (query / math.sqrt(query.shape[-1])) @ key.transpose(-1, -2)
+    return scores.add_(mask).softmax(-1) @ value
+
+
 class Layer(nn.Module):
     """`heads` and `neurons` are gates: 1, or 0 for one that has been pruned."""
 
@@ -74,10 +82,8 @@ class Layer(nn.Module):
         count = len(self.heads)
         heads = self.heads[:, None].expand(-1, x.shape[-1] // count).flatten()
         gates = (heads, self.neurons) if self.gated else (None, None)
-        query, key, value = self.qkv(x).unflatten(-1, (3, count, -1)).unbind(2)
-        mixed = functional.scaled_dot_product_attention(
-            query.transpose(1, 2), key.transpose(1, 2), value.transpose(1, 2), mask
-        )
+        query, key, value = self.qkv(x).unflatten(-1, (3, count, -1)).permute(2, 0, 3, 1, 4)
+        mixed = _attend(query, key, value, mask)
         x = self.norm1(x + self.drop(self.attended(mixed.transpose(1, 2).flatten(2), gates[0])))
         change = self.narrow(functional.gelu(self.wide(x)), gates[1])
         return torch.as_tensor(self.norm2(x + self.drop(change)))

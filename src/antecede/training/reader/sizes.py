@@ -29,13 +29,13 @@ _LABELLED = {
     "targeted": 8,
 }
 _FURTHER = {
-    "gum": 20,
-    "litbank": 25,
-    "ewt": 3,
-    "gap": 7,
-    "twins": 18,
-    "everyday": 9,
-    "targeted": 18,
+    "gum": 26,
+    "litbank": 26,
+    "ewt": 4,
+    "gap": 9,
+    "twins": 20,
+    "everyday": 7,
+    "targeted": 8,
 }
 _RAW = {"fiction": 33, "wikipedia": 33, "meetings": 6, "manuals": 5, "grafts": 5}
 _RATES = {"large": (4e-4, 1e-3), "medium": (5e-4, 1e-3), "small": (3e-4, 1e-3)}
@@ -66,10 +66,14 @@ def train_large(sources: Sources, start: Start, folder: Path, seconds: float) ->
 
 
 def train_further(model: ModelFolder, sources: Sources, folder: Path, seconds: float) -> None:
-    """Go on from a finished model, at a size of step that a CPU can take."""
+    """Go on from a finished model, at a size of step that a CPU can take.
+
+    It reads the held-out tenth too, since its decoder is fitted on the development splits.
+    """
     torch.manual_seed(0)
     learner = Learner("further", *opened(model), (3e-4, 3e-4))
-    sampler = Sampler(sources.training, _FURTHER, sources.names)
+    every = {n: [*own, *sources.held_out.get(n, ())] for n, own in sources.training.items()}
+    sampler = Sampler(every, _FURTHER, sources.names)
     fit([learner], None, sampler, Schedule(2, seconds=seconds), folder, {})
 
 
