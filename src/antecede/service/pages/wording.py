@@ -11,6 +11,8 @@ PURPOSES = {
         "wrong more often.",
         "knowledge": "For seeing why: it weighs what words tend to go together, and gives its "
         "reasons for twin sentences.",
+        "knowledge-lm": "Like knowledge, but for twin sentences it also asks a language model "
+        "which phrases are usual. It is right more often, and slower.",
     },
     "Classic methods, for study": {
         "hobbs": "Hobbs's rule: it walks the sentence's grammar in a fixed order, and takes the "
