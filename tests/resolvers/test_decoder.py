@@ -94,6 +94,13 @@ def test_a_torn_pointer_gives_no_edit():
     assert result.links[0].referents and not result.edits()
 
 
+@pytest.mark.parametrize("name", ["Anna", "Mary"])
+def test_the_later_pronouns_of_a_run_settle_a_torn_first(name):
+    text = clause("Anna", "thanked", "Mary", because("she", "won")) + clause("She", "left")
+    result = decoded(text, she={"Anna": 0.5, "Mary": 0.49}, She={"she": 0.5, name: 0.49})
+    assert named_by(result) == [name, name]
+
+
 def test_two_people_become_they():
     text = clause("Anna", "married", "Tom") + clause("They", "moved")
     assert named_by(decoded(text)) == ["Anna + Tom"]

@@ -10,6 +10,7 @@ from antecede.core.mention import Animacy, Role
 from antecede.core.pronouns import Family
 from antecede.resolvers.reader.ledger import Ledger, Profile, is_personal
 from antecede.resolvers.reader.nodes import Form, Grammar, Node
+from antecede.resolvers.reader.runs import later_votes
 from antecede.resolvers.reader.weighing import (
     NOBODY,
     PAIR,
@@ -25,6 +26,7 @@ PRIOR = {
     "link": 0.2,
     "name": 0.3,
     "either": 0.5,
+    "run": 0.8,
     "size": 0.1,
     "named": 0.0,
     "unnamed": -0.5,
@@ -52,7 +54,7 @@ PRIOR = {
 }
 _CONTENDERS, _LOOK_BACK = 5, 30  # the second in nodes
 PLAIN_MENTION = 0.9  # With no antecedent, what is less surely a mention stands for nothing.
-_FAIR_GUESS = 0.1
+_FAIR_GUESS, _FAIR_VOTE = 0.1, 0.3
 _REACH = 2500  # characters: about that of a pointer
 # Binding rules out a clause-mate's whole entity. Its other bans hang on more of the parse.
 _BANS_AN_ENTITY = ("same clause", "same noun phrase")
@@ -89,6 +91,7 @@ class Pronouns:
             family: [n for n, node in enumerate(ledger.nodes) if _could_be(family, node)]
             for family in Family
         }
+        self._votes = later_votes(ledger.graph)
         self.decisions: dict[int, Decision] = {}
         self.parts: dict[int, tuple[int, ...]] = {}  # the nodes of each split antecedent
 
@@ -139,6 +142,7 @@ class Pronouns:
         )
         linked = ledger.masses(links, number)
         named = ledger.masses({n: w for n, w in names.items() if ledger.nodes[n].label}, number)
+        voted = ledger.masses(self._votes.get(number, {}), number)
         excluded = {
             ledger.entities[n]: why
             for n, why in banned.items()
@@ -166,6 +170,7 @@ class Pronouns:
                 link, name = link + no_link, name + no_name
             features = _masses(link, name) | self._features(family, entity, profile)
             features["later"], features["only"] = later, only
+            features["run"] = log1p(voted.get(entity, 0.0) / _FAIR_VOTE)
             features["unbound"] = bool(binders) and entity not in binders
             reason = excluded.get(entity) or _clash(family, profile)
             if self._speakers.get(number) == entity and family < Family.IT:
