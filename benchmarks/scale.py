@@ -37,7 +37,7 @@ def book(text: str, folder: Path) -> None:
 
 
 def copies(text: str, folder: Path) -> None:
-    print(growth(text, text * 10, "fast", folder))
+    print(growth(text, text * 10, "standard", folder))
 
 
 def odd(text: str, folder: Path) -> None:
