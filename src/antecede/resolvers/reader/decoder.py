@@ -4,7 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from antecede.core.cast import Cast
-from antecede.resolvers.reader import nouns, participants, pronouns, referents, speakers
+from antecede.resolvers.reader import (
+    descriptions,
+    nouns,
+    participants,
+    pronouns,
+    referents,
+    speakers,
+)
 from antecede.resolvers.reader.cast import given_by, join_characters
 from antecede.resolvers.reader.ledger import Ledger, Profile
 from antecede.resolvers.reader.ties import draws, meetings
@@ -18,6 +25,7 @@ PRIORS: Weights = {
     "speakers": speakers.PRIOR,
     "participants": participants.PRIOR,
     "calibration": referents.PRIOR,
+    "descriptions": descriptions.PRIOR,
 }
 
 

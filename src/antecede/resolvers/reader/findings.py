@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from antecede.core.findings import Finding, Findings, Quotation, Slot, Status, Weighed
-from antecede.core.mention import Entity, Label, Role, Traits
+from antecede.core.mention import Entity, Label, Traits
 from antecede.core.pronouns import Family
 from antecede.resolvers.reader.decoder import Decoded
+from antecede.resolvers.reader.descriptions import described
 from antecede.resolvers.reader.nodes import Form, Node
 from antecede.resolvers.reader.participants import person_of
 from antecede.resolvers.reader.pronouns import PLAIN_MENTION, Decision
@@ -161,19 +162,9 @@ class Report:
         return usual or self._members.get(entity, [])
 
     def _descriptions(self) -> Iterator[Finding]:
-        ledger, nodes = self._ledger, self._ledger.nodes
-        for number, node in enumerate(nodes):
-            entity = ledger.entities[number]
-            if node.form is not Form.NOUN or node.slot is None or not ledger.profile(entity).named:
-                continue
-            name = nearest(ledger.profile(entity).named, number)
-            # "The winner was Ana" must not become "Ana was Ana".
-            said_to_be = any(
-                nodes[n].name and nodes[n].role is Role.PREDICATE and ledger.entities[n] == entity
-                for n in range(number + 1, min(number + 3, len(nodes)))
-            )
-            if name < number and not nodes[name].traits.plural and not said_to_be:
-                yield self._named(number, entity, name, ledger.sureness[number])
+        for number, name, features in described(self._ledger):
+            chance = self._scales.chance("descriptions", features)
+            yield self._named(number, self._ledger.entities[number], name, chance)
 
     def _speakers(self) -> Iterator[Finding]:
         """Each "I" of a labelled turn, and each "you" if there is just one other speaker."""

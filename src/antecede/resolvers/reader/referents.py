@@ -24,6 +24,7 @@ PRIOR = {
     "named": 0.3,
     "split": 0.0,
     "only": 0.5,
+    "rivals": 0.0,
     "distance": 0.0,
     "mention": 0.0,
     "later": 0.0,
@@ -31,7 +32,7 @@ PRIOR = {
     "predicate": -0.5,
     "bias": 0.0,
 }
-_SURE_OF_A_NAME = 0.75
+_SURE_OF_A_NAME, _A_RIVAL = 0.75, 0.01
 
 
 class Referent(NamedTuple):
@@ -95,6 +96,7 @@ def doubts(
     assert node.grammar is not None
     referent, family = ledger.nodes[first.node], node.grammar.family
     nobody = sum(c.probability for c in decision.contenders if c.entity == NOBODY)
+    rivals = sum(c.probability > _A_RIVAL for c in decision.contenders[1:] if c.entity != NOBODY)
     return {
         "odds": odds(best.probability),
         "name": best.features["name"],
@@ -107,6 +109,7 @@ def doubts(
         "named": referent.name is not None,
         "split": len(referents) > 1,
         "only": best.features.get("only", 0),
+        "rivals": log(1 + rivals),
         "distance": log(1 + abs(node.at - referent.at) / 100),
         "mention": logged(node.anchor.mention),
         "later": referent.at > node.at,

@@ -14,6 +14,7 @@ from antecede.evaluation.choice_sets import ChoiceExample
 from antecede.resolvers.base import Request
 from antecede.resolvers.reader import second_opinion
 from antecede.resolvers.reader.decoder import PRIORS, Decoded, decode
+from antecede.resolvers.reader.descriptions import described
 from antecede.resolvers.reader.ledger import Ledger
 from antecede.resolvers.reader.pronouns import Decision, Review
 from antecede.resolvers.reader.referents import doubts, referents_of
@@ -126,7 +127,21 @@ def fit_decoder(texts: Sequence[Known], prior: Weights) -> dict[str, Mapping[str
             weights[stage] = fit_choice(
                 cases, {n: prior[stage].get(n, 0) for n in PRIORS[stage]}, _PULL
             )
-    return weights | {"calibration": calibrate(texts, weights)}
+    return weights | {
+        "calibration": calibrate(texts, weights),
+        "descriptions": _calibrate_descriptions(texts, weights),
+    }
+
+
+def _calibrate_descriptions(texts: Sequence[Known], weights: Weights) -> dict[str, float]:
+    cases, prior = [], weights["descriptions"]
+    for text in (text for text in texts if not text.focused):
+        for node, name, features in described(text.decode(Scales(weights)).ledger):
+            if node in text.asked:
+                right = text.chains.get(name) == text.chains[node] >= 0
+                cases.append((_row(features, prior), right))
+    logger.info("%d of %d descriptions are right", sum(right for _, right in cases), len(cases))
+    return fit_logistic(cases, prior, _PULL)
 
 
 def calibrate(
