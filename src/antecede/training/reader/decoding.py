@@ -29,6 +29,8 @@ logger = logging.getLogger("antecede")
 _GAPS = ("", " ", "\n", "\n\n")
 # How hard the weights are drawn towards their priors. Few choices are close, so it is strong.
 _PULL = 4
+# The choices of one conversation or one narrator stand or fall together, and so tell less.
+_PULLS = {"speakers": 5 * _PULL, "participants": 5 * _PULL}
 
 
 class Known:
@@ -124,9 +126,8 @@ def fit_decoder(texts: Sequence[Known], prior: Weights) -> dict[str, Mapping[str
     weights = dict(prior)
     for _ in range(2):  # Its own decisions shape the entities that it then sees.
         for stage, cases in _choices(texts, weights).items():
-            weights[stage] = fit_choice(
-                cases, {n: prior[stage].get(n, 0) for n in PRIORS[stage]}, _PULL
-            )
+            drawn_to = {name: prior[stage].get(name, 0) for name in PRIORS[stage]}
+            weights[stage] = fit_choice(cases, drawn_to, _PULLS.get(stage, _PULL))
     return weights | {
         "calibration": calibrate(texts, weights),
         "descriptions": _calibrate_descriptions(texts, weights),
