@@ -40,6 +40,7 @@ PRIOR = {
     "new_noun": 0.0,
 }
 _SURELY_NEW, _SURE_OF_A_BEARER = 0.985, 0.5
+_SURE_OF_A_HEARER = 0.7  # Whoever is called by name is often not yet in the text.
 _OUT_OF_REACH = 2500  # characters
 _BEARERS_TRIED, _MATES_REACH = 6, 6  # the second in nodes
 
@@ -132,7 +133,8 @@ class Nouns:
                 known = len(ledger.profile(entity).named) > 2 and ledger.profile(entity).personal
                 stranger = "other_name" in features and known and entity not in beside
                 contenders.append(Contender(entity, features, "another name" * stranger))
-        best = next(c for c in self._scales.weigh("nouns", number, contenders) if _is_safe(c))
+        weighed = self._scales.weigh("nouns", number, contenders)
+        best = next(contender for contender in weighed if _is_safe(contender, node))
         entity = self._given.get(number, number if best.entity == NOBODY else best.entity)
         self._note_sureness(number, links, entity, best.probability)
         ledger.enter(number, entity)
@@ -197,10 +199,11 @@ class Nouns:
         return features
 
 
-def _is_safe(contender: Contender) -> bool:
+def _is_safe(contender: Contender, node: Node) -> bool:
     """A wrong name spoils every pronoun after it, while a description alone does no harm."""
     names_it = contender.features.get("first_name") or contender.features.get("described")
-    return not names_it or contender.probability > _SURE_OF_A_BEARER
+    needed = _SURE_OF_A_HEARER if node.head.relation == "vocative" else _SURE_OF_A_BEARER
+    return not names_it or contender.probability > needed
 
 
 def _differs_in_gender(node: Node, profile: Profile) -> bool:
