@@ -14,7 +14,7 @@ from antecede.core.mention import Fit, Kind, Label, Mention, Role, Traits, Utter
 from antecede.core.pronouns import Family, form_of
 from antecede.core.text import Text
 from antecede.english.agreement import name_traits, noun_traits
-from antecede.english.binding import binding
+from antecede.english.binding import are_plain_mates, binding
 from antecede.english.labels import bare_name, label_of
 from antecede.english.mentions import read_passages
 from antecede.english.names import Name, read_name
@@ -53,6 +53,7 @@ class Grammar:
 
     family: Family
     banned: Mapping[int, str]  # with the reason
+    inferred: frozenset[int]  # those banned as clause-mates, but not plainly
     binders: frozenset[int]  # of a reflexive
     expletive: bool  # by a rule or by the parse
     count: int  # as in "the three of them"
@@ -267,17 +268,20 @@ def _is_bare_description(mention: Mention, utterance: Utterance) -> bool:
 
 
 def _grammar(pronoun: Mention, utterance: Utterance, ats: Mapping[Mention, int]) -> Grammar:
-    banned = {}
+    banned, inferred = {}, set()
     for other, at in ats.items():
         if other is not pronoun and other.role not in (Role.PREDICATE, Role.APPOSITIVE):
             fit, reason = binding(pronoun, other)
             if fit is Fit.NO and pronoun.role not in (Role.PREDICATE, Role.APPOSITIVE):
                 banned[at] = reason
+                if reason == "same clause" and not are_plain_mates(pronoun, other):
+                    inferred.add(at)
     before = pronoun.sentence.tokens[: pronoun.head.position][-2:]
     counted = [t.lower for t in before[1:]] == ["of"] and before[0].lower
     return Grammar(
         form_of(pronoun.head).family,
         banned,
+        frozenset(inferred),
         frozenset(ats[m] for m in binders_of(pronoun, utterance.mentions) if m in ats),
         bool(pronoun.expletive),
         {"both": 2, "two": 2, "three": 3, "four": 4, "five": 5}.get(counted or "", 0),

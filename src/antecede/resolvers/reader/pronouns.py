@@ -54,7 +54,7 @@ PRIOR = {
 }
 _CONTENDERS, _LOOK_BACK = 5, 30  # the second in nodes
 PLAIN_MENTION = 0.9  # With no antecedent, what is less surely a mention stands for nothing.
-_FAIR_GUESS, _FAIR_VOTE = 0.1, 0.3
+_FAIR_GUESS, _FAIR_VOTE, _SURE = 0.1, 0.3, 0.85
 _REACH = 2500  # characters: about that of a pointer
 # Binding rules out a clause-mate's whole entity. Its other bans hang on more of the parse.
 _BANS_AN_ENTITY = ("same clause", "same noun phrase")
@@ -133,9 +133,7 @@ class Pronouns:
         self, number: int, node: Node, grammar: Grammar, options: Sequence[int]
     ) -> Decision:
         ledger, graph, family = self._ledger, self._ledger.graph, grammar.family
-        banned = {
-            graph.numbers[at]: why for at, why in grammar.banned.items() if at in graph.numbers
-        }
+        banned = self._banned(number, node, grammar)
         links, names = (
             {n: weight for n, weight in graph.weights(pointer).items() if n not in banned}
             for pointer in (node.anchor.link, node.anchor.name)
@@ -146,7 +144,9 @@ class Pronouns:
         excluded = {
             ledger.entities[n]: why
             for n, why in banned.items()
-            if why in _BANS_AN_ENTITY and (n < number or ledger.nodes[n].label)
+            if why in _BANS_AN_ENTITY
+            and (n < number or ledger.nodes[n].label)
+            and ledger.nodes[n].form is not Form.PARTICIPANT  # Its entity is still a guess.
         }
         fitting = self._fitting(number, family, banned, excluded)
         binders = {
@@ -179,6 +179,17 @@ class Pronouns:
         if family is Family.THEY and (split := self._split(number, grammar, no_name, named)):
             contenders.append(split)
         return Decision(number, self._scales.weigh("pronouns", number, contenders), links, names)
+
+    def _banned(self, number: int, node: Node, grammar: Grammar) -> dict[int, str]:
+        """A ban that is only inferred gives way to a sure pointer, as the parse may be wrong."""
+        ledger, numbers = self._ledger, self._ledger.graph.numbers
+        named = ledger.masses(ledger.graph.weights(node.anchor.name), number)
+        return {
+            numbers[at]: why
+            for at, why in grammar.banned.items()
+            if at in numbers
+            and not (at in grammar.inferred and named.get(ledger.entities[numbers[at]], 0) > _SURE)
+        }
 
     def _has_a_noun_near(self, profile: Profile, number: int) -> bool:
         nodes, first = self._ledger.nodes, bisect_left(profile.nouns, number)
