@@ -46,6 +46,39 @@ def test_a_pronoun_is_less_sure_after_a_doubtful_one(load, name):
     assert clear > unclear + 0.05  # Versions of ONNX Runtime round differently.
 
 
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("The crate has a label on it.", "The crate"),
+        ("My cousin, he never calls.", "My cousin"),
+        ("Paul rang. Tom wants to talk to him.", "Paul"),
+        ("Paul arrived. Tom bought a present for him.", "Paul"),
+    ],
+)
+def test_binding_rules_out_only_what_it_plainly_must(load, text, wanted):
+    assert named_by(load("standard").resolve(text)) == [wanted]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Well done to Yusuf 🎉 on his new job!", "Well done to Yusuf 🎉 on Yusuf's new job!"),
+        ("Agent 86 left. He ran.", "Agent 86 left. Agent 86 ran."),
+        (
+            "Tarn Foods reported a loss. The company is closing. It has debts.",
+            "Tarn Foods reported a loss. Tarn Foods is closing. Tarn Foods has debts.",
+        ),
+    ],
+)
+def test_a_name_is_copied_whole_and_with_nothing_more(load, text, wanted):
+    assert load("standard").resolve(text).rewrite(replace="pronouns,descriptions") == wanted
+
+
+def test_a_person_and_a_thing_do_not_become_they(load):
+    (*_, they) = load("standard").resolve("The lady raised her hand. They were pretty.").links
+    assert len(they.referents) < 2
+
+
 def test_a_character_returns_after_pages(load):
     weather = "The tide turned, and fog lay over the harbour. " * 50
     assert named_by(load("standard").resolve(f"Beatrice waited. {weather}At last she left.")) == [

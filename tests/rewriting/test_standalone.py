@@ -28,8 +28,8 @@ def test_only_the_last_turn_comes_back(load, turns):
 
 
 def test_descriptions_are_replaced_unless_the_options_say_otherwise(load):
-    turns = ["Norvane reported a loss on Tuesday.", " Will the company close?\n\nI hope not.\n"]
-    assert load("standard").standalone(turns) == " Will Norvane close?\n\nI hope not.\n"
+    turns = ["Norvane Systems reported a loss.", " Will the company close?\n\nI hope not.\n"]
+    assert load("standard").standalone(turns) == " Will Norvane Systems close?\n\nI hope not.\n"
     assert load("standard").standalone(turns, replace="pronouns") == turns[1]
     assert load("standard").standalone([*turns, ""]) == ""
 

@@ -50,6 +50,8 @@ def are_plain_mates(one: Mention, other: Mention) -> bool:
     "Tom blamed him" and "Tom wants to talk to him" are plain. "Tom, he left" and "The box has a
     label on it" are not, though `binding` takes their two for clause-mates.
     """
+    if not one.head.relation:  # A tree that was given, with no dependencies, is taken as it is.
+        return True
     tokens = one.sentence.tokens
     subject, object_ = sorted((one.head, other.head), key=lambda t: "subj" not in t.relation)
     if "subj" not in subject.relation or not object_.relation.startswith(("obj", "iobj", "obl")):

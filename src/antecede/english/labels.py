@@ -40,7 +40,8 @@ def bare_name(label: Label, head: Token) -> Label:
         for near in range(at + by, len(tokens) if by > 0 else -1, by):
             token = tokens[near]
             proper = token.tag.startswith(("NN", "CD") if token.text[0].isupper() else "NNP")
-            if proper and token.text[0].isalnum():
+            numbered = token.tag == "CD" and near == at + 1  # "Agent 47"
+            if (proper or numbered) and token.text[0].isalnum():
                 return near
             if token.lower not in _JOINTS:
                 break

@@ -1,12 +1,13 @@
 """The reader's dependencies as our phrase trees."""
 
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterator, Sequence
 
 from antecede.core.document import Sentence, Token
 from antecede.core.text import Text
 from antecede.runtime.reader.layout import KINDS
 from antecede.runtime.reader.network import Network
-from antecede.runtime.reader.reading import Reading
+from antecede.runtime.reader.reading import Reading, Tagged
 from antecede.syntax.lemmas import lemma
 from antecede.syntax.projection import project
 
@@ -28,8 +29,18 @@ class ReaderParser:
         _ = self._network.folder
 
 
+def _with_symbols(text: Text, tagged: Sequence[Tagged]) -> list[Tagged]:
+    """The network saw few emoji, and takes one beside a name for a part of it."""
+    return [
+        word._replace(tag="SYM")
+        if word.tag.startswith("NN") and unicodedata.category(text.clean[word.start]) == "So"
+        else word
+        for word in tagged
+    ]
+
+
 def sentences_of(text: Text, reading: Reading) -> Iterator[Sentence]:
-    for tagged in reading.sentences:
+    for tagged in (_with_symbols(text, sentence) for sentence in reading.sentences):
         types = {}
         for position, (start, _, tag, head, relation) in enumerate(tagged):
             if tag.startswith("NNP") and (anchor := reading.anchors.get(start)):

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from antecede.core.mention import Role
-from antecede.resolvers.reader.ledger import Ledger
+from antecede.resolvers.reader.ledger import Ledger, takes_either_number
 from antecede.resolvers.reader.nodes import Form
 from antecede.resolvers.reader.referents import nearest
 from antecede.resolvers.reader.weighing import Features, odds
 
-PRIOR = {"odds": 1.0, "bias": 0.0}
+PRIOR = {"odds": 0.5, "link": 0.5, "bias": 0.0}
 
 
 class Described(NamedTuple):
@@ -30,5 +30,8 @@ def described(ledger: Ledger) -> Iterator[Described]:
             nodes[n].name and nodes[n].role is Role.PREDICATE and ledger.entities[n] == entity
             for n in range(number + 1, min(number + 3, len(nodes)))
         )
-        if name < number and not nodes[name].traits.plural and not said_to_be:
-            yield Described(number, name, {"odds": odds(ledger.sureness[number]), "bias": 1})
+        singular = not nodes[name].traits.plural or takes_either_number(nodes[name])
+        if name < number and singular and not said_to_be:
+            linked = ledger.masses(ledger.graph.weights(node.anchor.link), number).get(entity, 0)
+            doubts = {"odds": odds(ledger.sureness[number]), "link": odds(linked), "bias": 1}
+            yield Described(number, name, doubts)

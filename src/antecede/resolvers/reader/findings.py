@@ -8,6 +8,7 @@ from antecede.core.mention import Entity, Label, Traits
 from antecede.core.pronouns import Family
 from antecede.resolvers.reader.decoder import Decoded
 from antecede.resolvers.reader.descriptions import described
+from antecede.resolvers.reader.ledger import takes_either_number
 from antecede.resolvers.reader.nodes import Form, Node
 from antecede.resolvers.reader.participants import person_of
 from antecede.resolvers.reader.pronouns import PLAIN_MENTION, Decision
@@ -101,7 +102,7 @@ class Report:
         nobody = sum(c.probability for c in decision.contenders if c.entity == NOBODY)
         return Finding(
             *(self._slot(node), self._entity(entity)),
-            [self._label(one.node) for one in referents] if antecedents else [],
+            [self._label_for(node, one.node) for one in referents] if antecedents else [],
             probability,
             status,
             [ledger.nodes[n].place for n in antecedents],
@@ -187,5 +188,11 @@ class Report:
                     yield self._named(number, other[0], name, probability)
 
     def _named(self, number: int, entity: int, name: int, probability: float) -> Finding:
-        slot = self._slot(self._ledger.nodes[number])
-        return Finding(slot, self._entity(entity), [self._label(name)], probability)
+        node = self._ledger.nodes[number]
+        label = self._label_for(node, name)
+        return Finding(self._slot(node), self._entity(entity), [label], probability)
+
+    def _label_for(self, node: Node, referent: int) -> Label:
+        label = self._label(referent)
+        singular = node.traits.plural is False and takes_either_number(self._ledger.nodes[referent])
+        return label._replace(plural=False) if singular else label

@@ -15,7 +15,7 @@ from antecede.resolvers.reader.weighing import add, heaviest
 from antecede.runtime.checkpoint import Floats
 from antecede.runtime.reader.layout import KINDS
 
-_PERSON, _ANIMAL = KINDS.index("person"), KINDS.index("animal")
+_PERSON, _ANIMAL, _ORGANISATION = map(KINDS.index, ("person", "animal", "organization"))
 
 
 def plain_gender(node: Node) -> tuple[int, Gender]:
@@ -26,6 +26,11 @@ def plain_gender(node: Node) -> tuple[int, Gender]:
     if name is None or TITLES.get(name.title):
         return 3, traits.gender
     return (min(2, len(name.words)), traits.gender) if is_personal(node) else (0, Gender.UNKNOWN)
+
+
+def takes_either_number(node: Node) -> bool:
+    """ "Halvern Foods" is "it" as well as "they", where "the Beatles" are only "they"."""
+    return bool(node.traits.plural and not node.traits.sure and node.kinds[_ORGANISATION] > 0.5)
 
 
 def is_personal(node: Node) -> bool:

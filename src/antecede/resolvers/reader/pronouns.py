@@ -263,6 +263,8 @@ class Pronouns:
             for pair in reversed(ledger.graph.pairs.get(utterance, ())):
                 if not parts and pair[1] < node.at and numbers.keys() >= set(pair):
                     parts = [numbers[at] for at in pair]
+        if any(_is_a_thing(ledger.nodes[n]) for n in parts):
+            return None
         entities = {ledger.entities[n] for n in parts}
         if len(entities) < max(2, len(parts)):
             return None
@@ -271,6 +273,11 @@ class Pronouns:
         features["split_members"] = logged(members + 0.05)
         features["split_distance"] = node.utterance - ledger.nodes[parts[-1]].utterance > 1
         return Contender(PAIR, features, parts=tuple(parts))
+
+
+def _is_a_thing(node: Node) -> bool:
+    """The lexicon knows "hand" and "stud" as words for people, but the reader sees them in use."""
+    return node.form is Form.NOUN and bool(node.kinds[0] < 0.1)
 
 
 def _prefer_a_guess(node: Node, contenders: list[Contender]) -> None:
