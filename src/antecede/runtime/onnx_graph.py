@@ -20,7 +20,6 @@ _RUNTIME_OPERATORS = {
     "Gelu",
     "FusedMatMul",
     "MultiHeadAttention",
-    "SkipLayerNormalization",
 }
 
 

@@ -55,8 +55,9 @@ class Converter:
         return weight, bias
 
     def _norm(self, x: str, skip: str, name: str) -> str:
-        affine, epsilon = self._affine(name), self._size.epsilon
-        return self._graph.node("SkipLayerNormalization", x, skip, *affine, epsilon=epsilon)
+        """On a CPU, the runtime's SkipLayerNormalization takes six times as long as these two."""
+        node, affine, epsilon = self._graph.node, self._affine(name), self._size.epsilon
+        return node("LayerNormalization", node("Add", x, skip), *affine, epsilon=epsilon)
 
     def _product(self, x: str, weight: Floats, bias: Floats, ranges: Floats | None = None) -> str:
         """A few inputs are far larger than the rest, so part of their size moves to the weights."""

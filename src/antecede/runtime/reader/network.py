@@ -22,7 +22,7 @@ from antecede.runtime.reader.words import Pieces, Words
 from antecede.runtime.sessions import Sessions
 
 logger = logging.getLogger("antecede")
-_GRAPH_VERSION = 1  # Raise it when the conversion changes, so that old caches are not used.
+_GRAPH_VERSION = 2  # Raise it when the conversion changes, so that old caches are not used.
 _GRAPH_FILE, _RELATIONS_FILE = "reader.onnx", "relations.safetensors"
 
 
