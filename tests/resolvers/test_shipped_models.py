@@ -74,6 +74,18 @@ def test_a_name_is_copied_whole_and_with_nothing_more(load, text, wanted):
     assert load("standard").resolve(text).rewrite(replace="pronouns,descriptions") == wanted
 
 
+def test_a_name_is_no_mention_without_its_number(load):
+    text = (
+        "Tell me about the Corvo 3 and the older Corvo 2.\n"
+        "The Corvo 3 has a better camera. The Corvo 2 is cheaper and it floats."
+    )
+    clusters = load("standard").resolve(text).clusters
+    assert [[span.text for span in cluster.mentions] for cluster in clusters] == [
+        ["the Corvo 3", "The Corvo 3"],
+        ["the older Corvo 2", "The Corvo 2", "it"],
+    ]
+
+
 def test_a_person_and_a_thing_do_not_become_they(load):
     (*_, they) = load("standard").resolve("The lady raised her hand. They were pretty.").links
     assert len(they.referents) < 2

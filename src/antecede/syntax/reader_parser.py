@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from antecede.core.document import Sentence, Token
 from antecede.core.text import Text
@@ -13,6 +14,7 @@ from antecede.syntax.projection import project
 
 #: The reader's kinds, by the names that the grammar knows from entity recognisers.
 _ENTITY_TYPES = {"person": "PERSON", "organization": "ORG", "place": "GPE", "time": "DATE"}
+_ARGUMENTS = ("nsubj", "nsubj:pass", "obj")
 
 
 class ReaderParser:
@@ -39,8 +41,18 @@ def _with_symbols(text: Text, tagged: Sequence[Tagged]) -> list[Tagged]:
     ]
 
 
+def _with_numbered_names(tagged: Sequence[Tagged]) -> list[Tagged]:
+    """Heads are chosen a word at a time, so both words of "Pixel 7" can be a verb's subject."""
+    words = list(tagged)
+    for at, (name, number) in enumerate(pairwise(tagged)):
+        rivals = name.head == number.head and name.relation == number.relation
+        if (name.tag, number.tag) == ("NNP", "CD") and rivals and name.relation in _ARGUMENTS:
+            words[at + 1] = number._replace(head=at, relation="flat")
+    return words
+
+
 def sentences_of(text: Text, reading: Reading) -> Iterator[Sentence]:
-    for tagged in (_with_symbols(text, sentence) for sentence in reading.sentences):
+    for tagged in (_with_numbered_names(_with_symbols(text, s)) for s in reading.sentences):
         types = {}
         for position, (start, _, tag, head, relation) in enumerate(tagged):
             if tag.startswith("NNP") and (anchor := reading.anchors.get(start)):

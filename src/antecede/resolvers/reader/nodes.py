@@ -193,7 +193,7 @@ def _nodes_of(
         if (mention := owners.get(token.position)) is not None:
             if mention not in said or anchor.mention >= said[mention][1].mention:
                 said[mention] = (at, anchor)
-        elif loose and anchor.mention > 0.5 and at == token.start:
+        elif loose and anchor.mention > 0.5 and at == token.start and not _numbered(tokens, token):
             nodes.append(_loose_node(tokens, token, anchor, number, paragraph))
     for mention in mentions:
         unheard = Anchor(mention.start, mention.end, 0.0, _ANY_KIND, {}, {})
@@ -206,6 +206,12 @@ def _nodes_of(
         if m.kind is Kind.PAIR and all(member in ats for member in m.members)
     ]
     return sorted({node.at: node for node in nodes}.values(), key=lambda node: node.at), pairs
+
+
+def _numbered(tokens: Sequence[Token], token: Token) -> bool:
+    """Without its number, "Pixel 7" would be the name of "Pixel 8" too."""
+    after = tokens[token.position + 1 : token.position + 2]
+    return token.tag == "NNP" and any(t.text.isdigit() and len(t.text) < 4 for t in after)
 
 
 def _loose_node(
