@@ -86,6 +86,12 @@ def test_a_name_is_no_mention_without_its_number(load):
     ]
 
 
+def test_a_title_is_no_mention_beside_its_name(load):
+    text = '"Capt. Orme, if I see right?" he said. "I regret, Capt. Orme, that I must." ' * 3
+    mentions = [span.text for c in load("standard").resolve(text).clusters for span in c.mentions]
+    assert {mention for mention in mentions if "Capt" in mention} == {"Capt. Orme"}
+
+
 def test_a_person_and_a_thing_do_not_become_they(load):
     (*_, they) = load("standard").resolve("The lady raised her hand. They were pretty.").links
     assert len(they.referents) < 2

@@ -17,7 +17,7 @@ from antecede.english.agreement import name_traits, noun_traits
 from antecede.english.binding import are_plain_mates, binding
 from antecede.english.labels import bare_name, label_of
 from antecede.english.mentions import read_passages
-from antecede.english.names import Name, read_name
+from antecede.english.names import TITLES, Name, read_name
 from antecede.english.slots import slot_of
 from antecede.resolvers.base import Request
 from antecede.resolvers.constraints import binders_of
@@ -193,7 +193,7 @@ def _nodes_of(
         if (mention := owners.get(token.position)) is not None:
             if mention not in said or anchor.mention >= said[mention][1].mention:
                 said[mention] = (at, anchor)
-        elif loose and anchor.mention > 0.5 and at == token.start and not _numbered(tokens, token):
+        elif loose and anchor.mention > 0.5 and at == token.start and not _is_a_stub(tokens, token):
             nodes.append(_loose_node(tokens, token, anchor, number, paragraph))
     for mention in mentions:
         unheard = Anchor(mention.start, mention.end, 0.0, _ANY_KIND, {}, {})
@@ -208,10 +208,14 @@ def _nodes_of(
     return sorted({node.at: node for node in nodes}.values(), key=lambda node: node.at), pairs
 
 
-def _numbered(tokens: Sequence[Token], token: Token) -> bool:
-    """Without its number, "Pixel 7" would be the name of "Pixel 8" too."""
-    after = tokens[token.position + 1 : token.position + 2]
-    return token.tag == "NNP" and any(t.text.isdigit() and len(t.text) < 4 for t in after)
+def _is_a_stub(tokens: Sequence[Token], token: Token) -> bool:
+    """Alone, the first word of "Pixel 7" or "Dr. Hall" would join "Pixel 8" or "Dr. Ito" too."""
+    if token.tag != "NNP" or token is tokens[-1]:
+        return False
+    after = tokens[token.position + 1]
+    if after.text.isdigit():
+        return len(after.text) < 4  # no year
+    return token.lower.rstrip(".") in TITLES and after.tag == "NNP"
 
 
 def _loose_node(
