@@ -86,8 +86,16 @@ def test_a_name_is_no_mention_without_its_number(load):
     ]
 
 
-def test_a_title_is_no_mention_beside_its_name(load):
-    text = '"Capt. Orme, if I see right?" he said. "I regret, Capt. Orme, that I must." ' * 3
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"Capt. Orme, is that you?" "It is, Gen. Pike." "Capt. Orme, sit down." '
+        '"Thank you, Gen. Pike."',
+        'The guard said, "Capt. Orme, if this lamp does not fool me?" "You are right." '
+        '"I regret Capt. Orme, that it is my duty."',
+    ],
+)
+def test_a_title_is_no_mention_beside_its_name(load, text):
     mentions = [span.text for c in load("standard").resolve(text).clusters for span in c.mentions]
     assert {mention for mention in mentions if "Capt" in mention} == {"Capt. Orme"}
 

@@ -14,7 +14,7 @@ from antecede.syntax.projection import project
 
 #: The reader's kinds, by the names that the grammar knows from entity recognisers.
 _ENTITY_TYPES = {"person": "PERSON", "organization": "ORG", "place": "GPE", "time": "DATE"}
-_ARGUMENTS = ("nsubj", "nsubj:pass", "obj")
+_ARGUMENTS = ("nsubj", "nsubj:pass", "obj", "vocative")
 
 
 class ReaderParser:
@@ -41,18 +41,22 @@ def _with_symbols(text: Text, tagged: Sequence[Tagged]) -> list[Tagged]:
     ]
 
 
-def _with_numbered_names(tagged: Sequence[Tagged]) -> list[Tagged]:
-    """Heads are chosen a word at a time, so both words of "Pixel 7" can be a verb's subject."""
+def _with_whole_names(text: Text, tagged: Sequence[Tagged]) -> list[Tagged]:
+    """Each word picks its own head, so both of "Pixel 7" or "Dr. Hall" can be a verb's subject."""
     words = list(tagged)
-    for at, (name, number) in enumerate(pairwise(tagged)):
-        rivals = name.head == number.head and name.relation == number.relation
-        if (name.tag, number.tag) == ("NNP", "CD") and rivals and name.relation in _ARGUMENTS:
-            words[at + 1] = number._replace(head=at, relation="flat")
+    for at, (first, second) in enumerate(pairwise(tagged)):
+        rivals = first.head == second.head and first.relation == second.relation
+        if not (rivals and first.tag == "NNP" and first.relation in _ARGUMENTS):
+            continue
+        if second.tag == "CD":
+            words[at + 1] = second._replace(head=at, relation="flat")
+        elif second.tag == "NNP" and text.clean[first.end - 1] == ".":
+            words[at] = first._replace(head=at + 1, relation="nmod:desc")
     return words
 
 
 def sentences_of(text: Text, reading: Reading) -> Iterator[Sentence]:
-    for tagged in (_with_numbered_names(_with_symbols(text, s)) for s in reading.sentences):
+    for tagged in (_with_whole_names(text, _with_symbols(text, s)) for s in reading.sentences):
         types = {}
         for position, (start, _, tag, head, relation) in enumerate(tagged):
             if tag.startswith("NNP") and (anchor := reading.anchors.get(start)):
