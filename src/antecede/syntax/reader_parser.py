@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from sys import intern
 
 from antecede.core.document import Sentence, Token
 from antecede.core.text import Text
@@ -65,8 +66,8 @@ def sentences_of(text: Text, reading: Reading) -> Iterator[Sentence]:
                 types[position] = types[head if relation == "flat" else position] = own
         tokens = []
         for position, (start, end, tag, head, relation) in enumerate(tagged):
-            word = text.clean[start:end]
-            lower, entity = word.lower(), types.get(position, "")
+            word = intern(text.clean[start:end])
+            lower, entity = intern(word.lower()), types.get(position, "")
             tokens.append(
                 Token(
                     position,

@@ -13,6 +13,7 @@ from antecede.resolvers.reader import (
     speakers,
 )
 from antecede.resolvers.reader.cast import given_by, join_characters
+from antecede.resolvers.reader.decisions import Review
 from antecede.resolvers.reader.ledger import Ledger, Profile
 from antecede.resolvers.reader.ties import draws, meetings
 from antecede.resolvers.reader.voices import Voices
@@ -45,7 +46,7 @@ def decode(
     scales: Scales,
     *,
     cast: Cast = (),
-    review: pronouns.Review | None = None,
+    review: Review | None = None,
     options: Mapping[int, Sequence[int]] | None = None,
 ) -> Decoded:
     """Fill a new ledger. `options` are as for `Pronouns.settle`."""

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from antecede.core.findings import Finding, Findings, Quotation, Slot, Status, Weighed
 from antecede.core.mention import Entity, Label, Traits
 from antecede.core.pronouns import Family
+from antecede.resolvers.reader.decisions import Decision
 from antecede.resolvers.reader.decoder import Decoded
 from antecede.resolvers.reader.descriptions import described
 from antecede.resolvers.reader.ledger import takes_either_number
 from antecede.resolvers.reader.nodes import Form, Node
 from antecede.resolvers.reader.participants import person_of
-from antecede.resolvers.reader.pronouns import PLAIN_MENTION, Decision
+from antecede.resolvers.reader.pronouns import PLAIN_MENTION
 from antecede.resolvers.reader.referents import doubts, nearest, referent_of, referents_of
 from antecede.resolvers.reader.weighing import NOBODY, Contender, Scales
 from antecede.runtime.reader.layout import KINDS
@@ -43,14 +44,16 @@ class Report:
     def _label(self, number: int) -> Label:
         node = self._ledger.nodes[number]
         assert node.label is not None
-        return node.label._replace(quoted=self._is_quoted(node))
+        quoted = self._is_quoted(node)
+        return node.label if quoted == node.label.quoted else node.label._replace(quoted=quoted)
 
     def _is_quoted(self, node: Node) -> bool:
         return self._decoded.voices.quotations.holding(node.at) is not None
 
     def _slot(self, node: Node) -> Slot:
         assert node.slot is not None
-        return node.slot._replace(quoted=self._is_quoted(node))
+        quoted = self._is_quoted(node)
+        return node.slot if quoted == node.slot.quoted else node.slot._replace(quoted=quoted)
 
     def _entity(self, number: int) -> Entity:
         if number in self._entities:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -53,8 +53,8 @@ class Grammar:
 
     family: Family
     banned: Mapping[int, str]  # with the reason
-    inferred: frozenset[int]  # those banned as clause-mates, but not plainly
-    binders: frozenset[int]  # of a reflexive
+    inferred: Collection[int]  # those banned as clause-mates, but not plainly
+    binders: Collection[int]  # of a reflexive
     expletive: bool  # by a rule or by the parse
     count: int  # as in "the three of them"
 
@@ -291,8 +291,8 @@ def _grammar(pronoun: Mention, utterance: Utterance, ats: Mapping[Mention, int])
     return Grammar(
         form_of(pronoun.head).family,
         banned,
-        frozenset(inferred),
-        frozenset(ats[m] for m in binders_of(pronoun, utterance.mentions) if m in ats),
+        tuple(inferred),
+        tuple(ats[m] for m in binders_of(pronoun, utterance.mentions) if m in ats),
         bool(pronoun.expletive),
         {"both": 2, "two": 2, "three": 3, "four": 4, "five": 5}.get(counted or "", 0),
     )

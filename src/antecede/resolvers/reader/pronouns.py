@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from math import log, log1p
 
 from antecede.core.mention import Animacy, Role
 from antecede.core.pronouns import Family
+from antecede.resolvers.reader.decisions import Decision, Decisions, Review, pointers
 from antecede.resolvers.reader.ledger import Ledger, Profile, is_personal
 from antecede.resolvers.reader.nodes import Form, Grammar, Node
 from antecede.resolvers.reader.runs import later_votes
@@ -60,23 +60,6 @@ _REACH = 2500  # characters: about that of a pointer
 _BANS_AN_ENTITY = ("same clause", "same noun phrase")
 
 
-@dataclass(slots=True)
-class Decision:
-    """The contenders are sorted, best first. A review may change their scores."""
-
-    number: int
-    contenders: list[Contender]
-    links: dict[int, float]  # the two pointers, by node
-    names: dict[int, float]
-    notes: dict[str, str] = field(default_factory=dict)
-
-    def weight(self, node: int) -> float:
-        return self.links.get(node, 0) + self.names.get(node, 0)
-
-
-Review = Callable[[Ledger, Decision], None]
-
-
 class Pronouns:
     """`speakers` has the entity whose labelled turn each node is in, and `present` all of those."""
 
@@ -92,7 +75,7 @@ class Pronouns:
             for family in Family
         }
         self._votes = later_votes(ledger.graph)
-        self.decisions: dict[int, Decision] = {}
+        self.decisions = Decisions(ledger.graph)
         self.parts: dict[int, tuple[int, ...]] = {}  # the nodes of each split antecedent
 
     def settle(self, options: Mapping[int, Sequence[int]]) -> None:
@@ -117,7 +100,7 @@ class Pronouns:
             ledger.sureness[number] = best.probability * self.inherited(decision, entity) ** 0.8
             self._called[entity][node.grammar.family] += 1
             self._latest[node.grammar.family] = entity
-            self.decisions[number] = decision
+            self.decisions.keep(decision)
 
     def inherited(self, decision: Decision, entity: int) -> float:
         """How sure the links were that lead from this pronoun's antecedents to a noun."""
@@ -134,13 +117,10 @@ class Pronouns:
     ) -> Decision:
         ledger, graph, family = self._ledger, self._ledger.graph, grammar.family
         banned = self._banned(number, node, grammar)
-        links, names = (
-            {n: weight for n, weight in graph.weights(pointer).items() if n not in banned}
-            for pointer in (node.anchor.link, node.anchor.name)
-        )
+        links, names = pointers(graph, number, banned)
         linked = ledger.masses(links, number)
         named = ledger.masses({n: w for n, w in names.items() if ledger.nodes[n].label}, number)
-        voted = ledger.masses(self._votes.get(number, {}), number)
+        voted = ledger.masses(self._votes.pop(number, {}), number)
         excluded = {
             ledger.entities[n]: why
             for n, why in banned.items()
@@ -150,7 +130,7 @@ class Pronouns:
         }
         fitting = self._fitting(number, family, banned, excluded)
         binders = {
-            ledger.entities[graph.numbers[at]] for at in grammar.binders & graph.numbers.keys()
+            ledger.entities[graph.numbers[at]] for at in graph.numbers.keys() & grammar.binders
         }
         entities = [*heaviest(named, _CONTENDERS), *heaviest(linked, _CONTENDERS), *fitting]
         entities += [*binders, *(ledger.entities[n] for n in options)]
@@ -178,7 +158,8 @@ class Pronouns:
             contenders.append(Contender(entity, features, reason))
         if family is Family.THEY and (split := self._split(number, grammar, no_name, named)):
             contenders.append(split)
-        return Decision(number, self._scales.weigh("pronouns", number, contenders), links, names)
+        contenders = self._scales.weigh("pronouns", number, contenders)
+        return Decision(number, contenders, banned, links, names)
 
     def _banned(self, number: int, node: Node, grammar: Grammar) -> dict[int, str]:
         """A ban that is only inferred gives way to a sure pointer, as the parse may be wrong."""

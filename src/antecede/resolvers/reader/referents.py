@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from antecede.core.mention import Role
 from antecede.core.pronouns import Family
+from antecede.resolvers.reader.decisions import Decision
 from antecede.resolvers.reader.ledger import Ledger
 from antecede.resolvers.reader.nodes import Form
 from antecede.resolvers.reader.nouns import is_like
-from antecede.resolvers.reader.pronouns import Decision, Pronouns
+from antecede.resolvers.reader.pronouns import Pronouns
 from antecede.resolvers.reader.weighing import NOBODY, Features, logged, odds
 
 PRIOR = {

@@ -8,9 +8,9 @@ import numpy as np
 
 from antecede.core.question import Question, Verdict
 from antecede.resolvers.base import Read
+from antecede.resolvers.reader.decisions import Decision
 from antecede.resolvers.reader.ledger import Ledger
 from antecede.resolvers.reader.nodes import Node
-from antecede.resolvers.reader.pronouns import Decision
 from antecede.resolvers.reader.referents import nearest
 from antecede.resolvers.reader.weighing import Contender, share_out
 from antecede.resolvers.reasoner.cloze import Cloze

@@ -84,7 +84,7 @@ class Speakers:
         }
         entities = [*heaviest(pointed, 4), *heaviest(inner, 2)]
         entities += [e for cue, own in cues.items() if cue != "spoken_of" for e in sorted(own)]
-        nobody = logged(opening.speaker.get(start, 0) if opening else 0.1)
+        nobody = logged(dict(opening.speaker.items()).get(start, 0) if opening else 0.1)
         contenders = [Contender(NOBODY, {"pointer": nobody, "nobody": 1})]
         for entity in (entity for entity in dict.fromkeys(entities) if entity != NOBODY):
             profile = ledger.profile(entity)

@@ -1,10 +1,11 @@
 """Turn the network's vectors into sentences, anchors and pointers. The vectors are not kept."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import struct
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -30,8 +31,6 @@ from antecede.runtime.reader.words import GLUED, PARAGRAPH, Words
 
 AHEAD = 128
 BACK = REACH - AHEAD
-#: A probability for each likely word, by its offset. The pointing word's own stands for "none".
-Pointer = Mapping[int, float]
 _LIKELY_MENTION, _LEAST_WEIGHT = 0.3, 3e-4
 _FAR = 2048
 _BUCKETS = bucket(np.arange(-_FAR, _FAR + 1))
@@ -40,6 +39,23 @@ _COLUMNS = {
     for fields in FIELDS.values()
     for (name, width), end in zip(fields.items(), accumulate(fields.values()), strict=True)
 }
+
+
+class Pointer(Protocol):
+    def items(self) -> Iterable[tuple[int, float]]:
+        """Each likely word's offset and probability. The pointing word's own stands for "none"."""
+
+
+class _Packed(bytes):
+    """A pointer in a tenth of a dict's memory. As dicts, they were two fifths of a book's."""
+
+    __slots__ = ()
+
+    def items(self) -> Iterable[tuple[int, float]]:
+        return struct.iter_unpack("if", self)
+
+
+_NOWHERE = _Packed()
 
 
 class Tagged(NamedTuple):
@@ -203,23 +219,20 @@ class Stream:
             likely[anchors].tolist(),
             _softmax(self._field("kind")[anchors]),
             self._pointers("link", anchors, 0),
-            (next(names) if asks else {} for asks in pro_form[chosen].tolist()),
+            (next(names) if asks else _NOWHERE for asks in pro_form[chosen].tolist()),
         )
         return dict(zip(words.starts[self._base + anchors].tolist(), found, strict=True))
 
-    def _pointers(self, name: str, asking: Ints, ahead: int) -> list[dict[int, float]]:
-        pointers: list[dict[int, float]] = [{} for _ in asking]
-        if pointers:
-            among = np.arange(
-                max(0, asking[0] - BACK), min(len(self._lower), asking[-1] + 1 + ahead)
-            )
-            offsets = among - asking[:, None]
-            allowed = (offsets >= -BACK) & (offsets <= ahead)
-            weights = _softmax(np.where(allowed, self._scores(name, asking, among), -np.inf))
-            rows, columns = np.nonzero(weights > _LEAST_WEIGHT)
-            targets = self._words.starts[self._base + among[columns]].tolist()
-            for row, target, weight in zip(
-                rows.tolist(), targets, weights[rows, columns].tolist(), strict=True
-            ):
-                pointers[row][target] = weight
-        return pointers
+    def _pointers(self, name: str, asking: Ints, ahead: int) -> list[Pointer]:
+        if not len(asking):
+            return []
+        among = np.arange(max(0, asking[0] - BACK), min(len(self._lower), asking[-1] + 1 + ahead))
+        offsets = among - asking[:, None]
+        allowed = (offsets >= -BACK) & (offsets <= ahead)
+        weights = _softmax(np.where(allowed, self._scores(name, asking, among), -np.inf))
+        rows, columns = np.nonzero(weights > _LEAST_WEIGHT)
+        pairs = np.empty(len(rows), "i4,f4")
+        pairs["f0"] = self._words.starts[self._base + among[columns]]
+        pairs["f1"] = weights[rows, columns]
+        edges = np.searchsorted(rows, np.arange(len(asking) + 1)).tolist()
+        return [_Packed(pairs[first:last].tobytes()) for first, last in pairwise(edges)]

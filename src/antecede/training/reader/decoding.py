@@ -13,10 +13,10 @@ from antecede.english.options import pose
 from antecede.evaluation.choice_sets import ChoiceExample
 from antecede.resolvers.base import Request
 from antecede.resolvers.reader import second_opinion
+from antecede.resolvers.reader.decisions import Decision, Review
 from antecede.resolvers.reader.decoder import PRIORS, Decoded, decode
 from antecede.resolvers.reader.descriptions import described
 from antecede.resolvers.reader.ledger import Ledger
-from antecede.resolvers.reader.pronouns import Decision, Review
 from antecede.resolvers.reader.referents import doubts, referents_of
 from antecede.resolvers.reader.resolver import ReaderResolver
 from antecede.resolvers.reader.weighing import NOBODY, PAIR, Contender, Features, Scales, Weights
