@@ -44,7 +44,7 @@ class Profile:
     nouns: list[int] = field(default_factory=list)  # its names and descriptions, in order
     named: list[int] = field(default_factory=list)  # the names alone
     names: Counter[Name] = field(default_factory=Counter)
-    heads: set[str] = field(default_factory=set)  # of the descriptions
+    heads: tuple[str, ...] = ()  # of the descriptions, each once
     kinds: Floats = field(default_factory=lambda: np.zeros(len(KINDS), np.float32))
     genders: Counter[tuple[int, Gender]] = field(default_factory=Counter)
     numbers: Counter[bool | None] = field(default_factory=Counter)
@@ -60,8 +60,8 @@ class Profile:
         if node.name is not None:
             self.named.append(number)
             self.names[node.name] += 1
-        else:
-            self.heads.add(node.head.lower)
+        elif node.head.lower not in self.heads:
+            self.heads += (node.head.lower,)
         if (gender := plain_gender(node))[0]:
             self.genders[gender] += 1
 
@@ -69,7 +69,7 @@ class Profile:
         self.nouns, self.named = sorted(self.nouns + other.nouns), sorted(self.named + other.named)
         self.kinds += other.kinds
         self.names += other.names
-        self.heads |= other.heads
+        self.heads = tuple(dict.fromkeys(self.heads + other.heads))
         self.genders += other.genders
         self.numbers += other.numbers
         self.called = [a + b for a, b in zip(self.called, other.called, strict=True)]

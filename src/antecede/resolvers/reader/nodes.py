@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
@@ -27,6 +27,7 @@ from antecede.runtime.reader.reading import Anchor, Opening, Pointer, Reading
 from antecede.syntax.reader_parser import sentences_of
 
 _ANY_KIND = np.full(len(KINDS), 1 / len(KINDS), np.float32)
+_UNKNOWN = Traits(sure=False)
 
 
 class Form(IntEnum):
@@ -70,7 +71,7 @@ class Node:
     paragraph: int
     label: Label | None = None
     name: Name | None = None
-    traits: Traits = field(default_factory=lambda: Traits(sure=False))
+    traits: Traits = _UNKNOWN
     role: Role = Role.OTHER
     determiner: str = ""
     verb: str = ""  # the lemma of the one whose subject it is
