@@ -8,6 +8,7 @@ from antecede.resolvers.reader.nodes import Nodes
 from antecede.resolvers.reader.weighing import Contender, Features
 
 _FORGOTTEN: Features = {}
+_READ_LATER = ("name", "link", "only")  # by the calibration
 
 
 @dataclass(slots=True)
@@ -40,7 +41,7 @@ def pointers(
 
 
 class Decisions(Mapping[int, Decision]):
-    """By node. Only a winner keeps its features, and the pointers are worked out on each lookup."""
+    """By node. Most features are forgotten, and the pointers are worked out on each lookup."""
 
     def __init__(self, graph: Nodes) -> None:
         self._graph = graph
@@ -48,7 +49,9 @@ class Decisions(Mapping[int, Decision]):
 
     def keep(self, decision: Decision) -> None:
         best, *others = decision.contenders
-        contenders = [best, *(replace(other, features=_FORGOTTEN) for other in others)]
+        features = {name: best.features[name] for name in _READ_LATER if name in best.features}
+        contenders = [replace(best, features=features)]
+        contenders += (replace(other, features=_FORGOTTEN) for other in others)
         self._kept[decision.number] = contenders, tuple(decision.banned), decision.notes
 
     def __getitem__(self, number: int) -> Decision:

@@ -47,7 +47,7 @@ class Profile:
     heads: tuple[str, ...] = ()  # of the descriptions, each once
     kinds: Floats = field(default_factory=lambda: np.zeros(len(KINDS), np.float32))
     genders: Counter[tuple[int, Gender]] = field(default_factory=Counter)
-    numbers: Counter[bool | None] = field(default_factory=Counter)
+    plurals: int = 0  # how many more of its nouns are plural than singular
     #: How much of the name pointers' weight it drew from "he", "she", "it" and "they".
     called: list[float] = field(default_factory=lambda: [0.0] * len(Family))
     goes_by: Family | None = None  # as the user says
@@ -56,7 +56,7 @@ class Profile:
     def enter(self, number: int, node: Node) -> None:
         self.nouns.append(number)
         self.kinds += node.kinds
-        self.numbers[node.traits.plural] += 1
+        self.plurals += {True: 1, False: -1, None: 0}[node.traits.plural]
         if node.name is not None:
             self.named.append(number)
             self.names[node.name] += 1
@@ -71,7 +71,7 @@ class Profile:
         self.names += other.names
         self.heads = tuple(dict.fromkeys(self.heads + other.heads))
         self.genders += other.genders
-        self.numbers += other.numbers
+        self.plurals += other.plurals
         self.called = [a + b for a, b in zip(self.called, other.called, strict=True)]
 
     @property
@@ -92,8 +92,7 @@ class Profile:
 
     @property
     def plural(self) -> bool | None:
-        many, one = self.numbers[True], self.numbers[False]
-        return None if many == one else many > one
+        return self.plurals > 0 if self.plurals else None
 
     @property
     def kind_shares(self) -> Floats:

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 
 import numpy as np
 
@@ -257,12 +258,19 @@ def _node(
     return Node(
         *(at, mention.head, form, place, anchor, mention.utterance, mention.paragraph, label),
         read_name(label.tokens) if label and form is Form.NAME else None,
-        *(mention.traits, mention.role, mention.determiner, clause.head.lemma if clause else ""),
+        *(_shared(mention.traits), mention.role, mention.determiner),
+        clause.head.lemma if clause else "",
         ats.get(mention.alias) if mention.alias else None,
         slot_of(mention) if replaceable else None,
         _grammar(mention, utterance, ats) if form is Form.THIRD else None,
         mention.clause.head.start if mention.clause and is_argument else -1,
     )
+
+
+@cache
+def _shared(traits: Traits) -> Traits:
+    """There are few kinds, and a book has tens of thousands of mentions."""
+    return traits
 
 
 def _is_bare_description(mention: Mention, utterance: Utterance) -> bool:
