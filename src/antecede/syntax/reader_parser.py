@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
-from sys import intern
 
 from antecede.core.document import Sentence, Token
 from antecede.core.text import Text
@@ -56,6 +56,12 @@ def _with_whole_names(text: Text, tagged: Sequence[Tagged]) -> list[Tagged]:
     return words
 
 
+@lru_cache(maxsize=50_000)
+def _spellings(word: str) -> tuple[str, str]:
+    """A book's tokens share their strings. Python 3.12 would never free an interned one."""
+    return word, word.lower()
+
+
 def sentences_of(text: Text, reading: Reading) -> Iterator[Sentence]:
     for tagged in (_with_whole_names(text, _with_symbols(text, s)) for s in reading.sentences):
         types = {}
@@ -66,8 +72,8 @@ def sentences_of(text: Text, reading: Reading) -> Iterator[Sentence]:
                 types[position] = types[head if relation == "flat" else position] = own
         tokens = []
         for position, (start, end, tag, head, relation) in enumerate(tagged):
-            word = intern(text.clean[start:end])
-            lower, entity = intern(word.lower()), types.get(position, "")
+            word, lower = _spellings(text.clean[start:end])
+            entity = types.get(position, "")
             tokens.append(
                 Token(
                     position,
