@@ -29,6 +29,13 @@ def quantise(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
     return np.ascontiguousarray(np.rint(matrix / scales), dtype=np.int8), scales
 
 
+def smoothing_for(ranges: Floats) -> Floats:
+    """A few inputs are far larger than the rest, so they are divided by these, and the weights
+    multiplied (SmoothQuant; Xiao et al., 2023).
+    """
+    return np.asarray(np.sqrt(np.maximum(ranges, np.median(ranges))))
+
+
 class Graph:
     """Collects nodes. An operand is the name of an earlier value, or an array to embed."""
 

@@ -1,4 +1,4 @@
-"""Write the reader as an ONNX graph, with its adapters merged and its pruned units left out."""
+"""Write the reader as an ONNX graph, with its adapters merged."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from antecede.runtime.checkpoint import Floats
-from antecede.runtime.onnx_graph import Graph
+from antecede.runtime.onnx_graph import Graph, smoothing_for
 from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.weights import published
 
@@ -60,20 +60,17 @@ class Converter:
         return node("LayerNormalization", node("Add", x, skip), *affine, epsilon=epsilon)
 
     def _product(self, x: str, weight: Floats, bias: Floats, ranges: Floats | None = None) -> str:
-        """A few inputs are far larger than the rest, so part of their size moves to the weights."""
         node = self._graph.node
         if not self._int8:
             return node("Add", node("MatMul", x, np.ascontiguousarray(weight.T)), bias)
         if ranges is not None:
-            scales = np.sqrt(np.maximum(ranges, np.median(ranges)))
+            scales = smoothing_for(ranges)
             x, weight = node("Mul", x, 1 / scales), weight * scales
         return self._graph.int8_product(x, weight.T, bias)
 
     def _layer(self, x: str, name: str, *, last: bool) -> str:
         """The last layer computes only the states that are kept."""
         node, product, size = self._graph.node, self._product, self._size
-        heads, neurons = (self._trained[f"{name}.{gates}"] > 0 for gates in ("heads", "neurons"))
-        channels = np.repeat(heads, size.width // size.heads)
 
         def parts(part: str) -> tuple[Floats, Floats, Floats]:
             return *self._affine(f"{name}.{part}"), self._trained[f"{name}.{part}.range"]
@@ -81,15 +78,10 @@ class Converter:
         own = node("Gather", x, self._places, axis=1) if last else x
         weights, biases, ranges = parts("qkv")
         three = zip((own, x, x), np.split(weights, 3), np.split(biases, 3), strict=True)
-        query, key, value = (product(y, w[channels], b[channels], ranges) for y, w, b in three)
-        mixed = node("MultiHeadAttention", query, key, value, num_heads=int(heads.sum()))
-        weight, bias, ranges = parts("attended")
-        change = product(mixed, weight[:, channels], bias, ranges[channels])
-        x = self._norm(own, change, f"{name}.norm1")
-        weight, bias, ranges = parts("wide")
-        hidden = node("Gelu", product(x, weight[neurons], bias[neurons], ranges))
-        weight, bias, ranges = parts("narrow")
-        change = product(hidden, weight[:, neurons], bias, ranges[neurons])
+        query, key, value = (product(y, weight, bias, ranges) for y, weight, bias in three)
+        mixed = node("MultiHeadAttention", query, key, value, num_heads=size.heads)
+        x = self._norm(own, product(mixed, *parts("attended")), f"{name}.norm1")
+        change = product(node("Gelu", product(x, *parts("wide"))), *parts("narrow"))
         return self._norm(x, change, f"{name}.norm2")
 
     def _head(self, states: str, name: str) -> str:

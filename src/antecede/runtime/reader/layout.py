@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antecede.core.pronouns import SPEAKERS, THIRD_PERSON, words
-from antecede.runtime.checkpoint import ROBERTA_BASE, ROBERTA_LARGE, Source
+from antecede.runtime.checkpoint import Source
 
 Ints = NDArray[np.int64]
 
@@ -37,15 +37,6 @@ class Size:
         """The heads read the sum of the states after this many layers and after the last."""
         return 2 * self.layers // 3
 
-
-MINILM = Source(
-    "sentence-transformers/all-MiniLM-L12-v2", "a50ef00143b4d5391434df20ae11632588ac25be", 130
-)
-SIZES = {
-    "small": Size(MINILM, 12, 384, 12, 30522, 1e-12, rank=0, window=384, left=48, right=12),
-    "medium": Size(ROBERTA_BASE, 12, 768, 12, 50265, 1e-5, rank=128, window=512, left=56, right=12),
-    "large": Size(ROBERTA_LARGE, 24, 1024, 16, 50265, 1e-5, rank=24, window=512, left=96, right=24),
-}
 
 INSIDE, TOKEN, SENTENCE = range(3)  # "U", ".", "S", "." is one token of four words.
 KINDS = (

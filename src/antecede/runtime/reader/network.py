@@ -12,13 +12,14 @@ from safetensors.numpy import load_file, save_file
 
 from antecede.core.text import Text
 from antecede.runtime.cache import cached
+from antecede.runtime.checkpoint import Floats
 from antecede.runtime.folder import ModelFolder, damaged
 from antecede.runtime.onnx_graph import Device
 from antecede.runtime.reader.graph import Converter
 from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.reading import Reading, Stream
 from antecede.runtime.reader.weights import TOKENIZER_FILE, WEIGHTS_FILE, load_weights
-from antecede.runtime.reader.words import Pieces, Words
+from antecede.runtime.reader.words import Encoded, Pieces, Words
 from antecede.runtime.sessions import Sessions
 
 logger = logging.getLogger("antecede")
@@ -70,15 +71,18 @@ class Network:
     def _relations(self) -> dict[str, np.ndarray]:
         return load_file(self.folder / _RELATIONS_FILE)
 
+    def vectors(self, encoded: Encoded, *, references: bool = True) -> Iterator[list[Floats]]:
+        """The two heads' outputs for each window's words."""
+        return self._sessions.run_each(
+            {**window._asdict(), "referring": np.arange(len(window.places) if references else 1)}
+            for window in self.pieces.windows(encoded)
+        )
+
     def read(self, text: Text, *, references: bool = True) -> Iterator[Reading]:
         """Read a text, a few sentences at a time. Without `references`, only their syntax."""
         words = Words.of(text)
         if not len(words.starts):
             return
-        feeds = (
-            {**window._asdict(), "referring": np.arange(len(window.places) if references else 1)}
-            for window in self.pieces.windows(words.encode(self.pieces))
-        )
         stream = Stream(words, self._relations["weight"], self._relations["bias"])
-        for syntax, reference in self._sessions.run_each(feeds):
+        for syntax, reference in self.vectors(words.encode(self.pieces), references=references):
             yield from stream.add(syntax, reference if references else None)

@@ -1,72 +1,68 @@
-"""Pack samples into rows of equal length, and their windows into lines of the encoder's input."""
+"""Pack passages into batches, and batches into the steps of a shard."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from random import Random
 from zlib import crc32
 
 import numpy as np
-from torch.utils.data import IterableDataset, get_worker_info
 
 from antecede.core.pronouns import THIRD_PERSON
 from antecede.runtime.reader.layout import PRO_FORMS, REACH, Ints
-from antecede.runtime.reader.words import Pieces, Window
+from antecede.runtime.reader.words import Pieces
+from antecede.training.optimiser import Shard
 from antecede.training.reader.passages import LABELS, PLACES, Passage
-from antecede.training.reader.sampling import Sampler
 
-Rows = Sequence[Sequence[Passage]]
 PRO_FORM, THIRD = 1, 2
 _PRONOUNS = dict.fromkeys(PRO_FORMS, PRO_FORM) | dict.fromkeys(THIRD_PERSON, THIRD)
 
 
-def pack_pieces(rows: Rows, pieces: Pieces) -> tuple[Ints, Ints]:
-    """The pieces' ids, shapes, positions and windows [4, lines, pieces]; each word's place."""
-    length, windows = pieces.size.window, list[tuple[int, Window]]()
-    for number, row in enumerate(rows):
-        word = number * REACH
-        for sample in row:
-            for window in pieces.windows(pieces.encode(sample.words, sample.gaps.tolist())):
-                windows.append((word, window))
-                word += len(window.places)
-    packed = np.zeros((4, len(windows), length), np.int64)
-    filled, places = list[int](), np.zeros(len(rows) * REACH, np.int64)
-    windows.sort(key=lambda pair: -len(pair[1].ids))
-    for number, (word, (ids, shapes, own)) in enumerate(windows, 1):
-        line = next((i for i, used in enumerate(filled) if used + len(ids) <= length), len(filled))
-        filled += [0] * (line == len(filled))
-        stretch = slice(filled[line], filled[line] + len(ids))
-        packed[:, line, stretch] = ids, shapes, np.arange(len(ids)), np.full(len(ids), number)
-        places[word : word + len(own)] = line * length + filled[line] + own
-        filled[line] += len(ids)
-    return packed[:, : len(filled)].copy(), places.reshape(-1, REACH)
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Passages that together are no longer than the pointers' reach, end to end."""
+
+    passages: Sequence[Passage]
+    pieces: Ints  # [4, pieces]: their ids, shapes and positions, and whether they are altered
+    lengths: list[int]  # of the windows
+    places: Ints  # of each word among the pieces
+    labels: dict[str, Ints]  # with each word's `passage`, `spelling` and sort of `pronoun`
+    seed: int
 
 
-def pack(rows: Rows, tokenizers: Mapping[str, Pieces]) -> dict[str, Ints]:
-    """Labels as [rows, words]. `sample` tells a row's samples apart, and is -1 on padding."""
-    names = (*LABELS, "sample", "spelling", "pronoun")
-    batch = {name: np.full((len(rows), REACH), -1) for name in names}
-    for r, row in enumerate(rows):
-        at = 0
-        for number, sample in enumerate(row):
-            lower, own = [w.lower() for w in sample.words], (r, slice(at, at + len(sample.words)))
-            batch["sample"][own] = number
-            batch["spelling"][own] = [crc32(word.encode()) for word in lower]
-            batch["pronoun"][own] = [_PRONOUNS.get(word, 0) for word in lower]
-            for name, values in sample.labels.items():
-                batch[name][own] = values + at * (values >= 0) if name in PLACES else values
-            at += len(lower)
-    for name, pieces in tokenizers.items():
-        batch[f"{name}.pieces"], batch[f"{name}.places"] = pack_pieces(rows, pieces)
-    return batch
+def batch_of(passages: Sequence[Passage], pieces: Pieces, seed: int = 0) -> Batch:
+    columns, lengths, places = [], list[int](), []
+    labels: dict[str, list[Ints]] = {name: [] for name in (*LABELS, "passage")}
+    lower: list[str] = []
+    for number, passage in enumerate(passages):
+        for ids, shapes, own in pieces.windows(pieces.encode(passage.words, passage.gaps.tolist())):
+            columns.append([ids, shapes, np.arange(len(ids)), np.full(len(ids), passage.altered)])
+            places.append(sum(lengths) + own)
+            lengths.append(len(ids))
+        for name, values in passage.labels.items():
+            labels[name].append(values + len(lower) * (values >= 0) if name in PLACES else values)
+        labels["passage"].append(np.full(len(passage.words), number))
+        lower += [word.lower() for word in passage.words]
+    joined = {name: np.concatenate(parts) for name, parts in labels.items()}
+    joined["spelling"] = np.array([crc32(word.encode()) for word in lower])
+    joined["pronoun"] = np.array([_PRONOUNS.get(word, 0) for word in lower])
+    return Batch(passages, np.hstack(columns), lengths, np.concatenate(places), joined, seed)
 
 
-class Batches(IterableDataset[dict[str, Ints]]):
-    def __init__(
-        self, sampler: Sampler, tokenizers: Mapping[str, Pieces], rows: int, seed: int
-    ) -> None:
-        self._sampler, self._tokenizers, self._rows, self._seed = sampler, tokenizers, rows, seed
-
-    def __iter__(self) -> Iterator[dict[str, Ints]]:
-        worker = get_worker_info()
-        rng = Random(100 * self._seed + (worker.id if worker else 0))
-        while True:
-            yield pack([self._sampler.row(rng) for _ in range(self._rows)], self._tokenizers)
+def shard_of(passages: Iterable[Passage], pieces: Pieces, width: int, rng: Random) -> Shard[Batch]:
+    """Each step has `width` batches. The last may have fewer."""
+    shuffled, groups, rooms = list(passages), list[list[Passage]](), list[int]()
+    rng.shuffle(shuffled)
+    for passage in shuffled:
+        size = len(passage.words)
+        first = next((i for i, room in enumerate(rooms) if room >= size), len(rooms))
+        if first == len(rooms):
+            groups.append([])
+            rooms.append(REACH)
+        groups[first].append(passage)
+        rooms[first] -= size
+    batches = [batch_of(group, pieces, rng.getrandbits(32)) for group in groups]
+    rng.shuffle(batches)
+    steps = [batches[first : first + width] for first in range(0, len(batches), width)]
+    for step in steps:  # The threads then finish together.
+        step.sort(key=lambda batch: -sum(batch.lengths))
+    return Shard(steps, sum(passage.size for passage in shuffled))

@@ -1,114 +1,136 @@
-"""Losses against labels and against a teacher. Each is a mean over the words it applies to."""
+"""A batch's losses against its labels, and against a teacher's probabilities."""
 
+import math
+from collections.abc import Collection
+from functools import cache
+
+import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from antecede.runtime.reader.layout import (
+    BUCKETS,
     INSIDE,
     OPENS_SPEECH,
     POINTERS,
+    REACH,
     SENTENCE,
     SPAN_REACH,
     TAGS,
+    bucket,
 )
-from antecede.training.reader.batches import PRO_FORM, THIRD
-from antecede.training.reader.network import Fields, pointer_scores
+from antecede.training.reader.batches import PRO_FORM, THIRD, Batch
+from antecede.training.reader.network import Fields, Reader
 
-_WEIGHTS = {
-    "boundary": 2,
-    "tag": 1,
-    "mention": 1,
-    "kind": 0.3,
-    "quote": 0.5,
-    "relation": 0.7,
-    "head": 1,
-    "start": 0.3,
-    "end": 0.3,
-    "link": 2,
-    "name": 2,
-    "speaker": 0.6,
-    "state": 1,
+#: What one answer counts for. A third-person pronoun's count twice that.
+WEIGHTS = {
+    **{"boundary": 2, "tag": 1, "mention": 1, "kind": 0.5, "quote": 0.5, "relation": 0.7},
+    **{"head": 1, "start": 0.7, "end": 0.7, "link": 3, "name": 4, "speaker": 8},
 }
 _NEVER = -1e4
+_LIKELY = 0.05  # A teacher is asked where a task is at least this likely to apply.
 
 
-def _alike(values: Tensor) -> Tensor:
-    return values[:, :, None] == values[:, None, :]
+@cache
+def _buckets() -> Tensor:
+    """[from, to]"""
+    return torch.from_numpy(bucket(np.arange(REACH)[None] - np.arange(REACH)[:, None]))
 
 
-def allowed_words(batch: Fields, boundaries: Tensor) -> Fields:
-    """For each pointer, the words that it may pick: [rows, from, to]."""
-    index = torch.arange(boundaries.shape[1], device=boundaries.device)
-    offset = index[None] - index[:, None]
-    itself, together = offset == 0, _alike(batch["sample"])
-    return {
-        "head": together & _alike((boundaries == SENTENCE).cumsum(1)),
-        "start": together & (offset <= 0) & (offset >= -SPAN_REACH),
-        "end": together & (offset >= 0) & (offset <= SPAN_REACH),
-        "link": together & (offset <= 0),
-        "name": together,
-        "speaker": together,
-        "itself": itself,
-        "same": _alike(batch["spelling"]) & ~itself,
-    }
+class Losses:
+    """`fields` are the reader's outputs for the batch."""
+
+    def __init__(self, reader: Reader, fields: Fields, batch: Batch) -> None:
+        self._reader, self._fields = reader, fields
+        self._labels = {name: torch.from_numpy(values) for name, values in batch.labels.items()}
+        self._stress = 1 + (self._labels["pronoun"] == THIRD)
+
+    def against_labels(self) -> Fields:
+        labels, sums = self._labels, {}
+        for name in (*TAGS, "relation", "head", "start", "end"):
+            words = (labels[name] >= 0).nonzero()[:, 0]
+            if name == "relation":
+                scores = self._reader.relations(self._fields, words, labels["head"][words])
+            else:
+                scores = self._scores(self._fields, name, words, labels["boundary"])
+            own = functional.cross_entropy(scores, labels[name][words], reduction="none")
+            sums[name] = own[own < -_NEVER / 10].sum()  # A label may be out of reach.
+        for name in ("link", "name", "speaker"):
+            sums[name] = self._coreference(name)
+        return _weighed(sums)
+
+    def _coreference(self, name: str) -> Tensor:
+        """Any mention of the right entity will do. Where there is none, the word itself is."""
+        labels, chain = self._labels, self._labels["chain"]
+        asks = labels["speaker"] >= 0 if name == "speaker" else labels[f"asks_{name}"].clamp(min=0)
+        words = asks.nonzero()[:, 0]
+        itself = words[:, None] == torch.arange(len(chain))
+        scores = self._scores(self._fields, name, words, labels["boundary"])
+        scores = scores.masked_fill((labels["hidden"] > 0) & ~itself, _NEVER)
+        entities = labels["speaker" if name == "speaker" else "chain"][words]
+        right = (entities[:, None] == chain) & (chain >= 0) & ~itself & (scores > _NEVER)
+        if name == "name":
+            right &= labels["noun"] > 0
+        elif name == "speaker":  # An "I" within the quotation would say nothing.
+            right &= ~((labels["quote"] > 0) & (labels["pronoun"] == PRO_FORM))
+        right |= itself & ~right.any(1, keepdim=True)
+        own = scores.logsumexp(1) - scores.masked_fill(~right, _NEVER).logsumexp(1)
+        return (own * (asks * self._stress)[words]).sum()
+
+    def against_teacher(self, teacher: Reader, taught: Fields, tasks: Collection[str]) -> Fields:
+        """Cross-entropy with the teacher's probabilities, where it thinks that a task applies."""
+        pronoun, boundaries = self._labels["pronoun"], taught["boundary"].argmax(1)
+        every, token = torch.ones(len(pronoun)), 1 - taught["boundary"].softmax(1)[:, INSIDE]
+        mention = torch.maximum(taught["mention"].softmax(1)[:, 1], pronoun == THIRD)
+        applies = {
+            **dict.fromkeys(("boundary", "mention", "quote"), every),
+            **dict.fromkeys(("tag", "head", "relation"), token),
+            **dict.fromkeys(("kind", "start", "end"), mention),
+            "link": mention * self._stress,
+            "name": mention * self._stress * (pronoun > 0),
+            "speaker": taught["quote"].softmax(1)[:, OPENS_SPEECH],
+        }
+        sums = {}
+        for name in tasks:
+            words = (applies[name] > _LIKELY).nonzero()[:, 0]
+            if name == "relation":
+                heads = self._scores(taught, "head", words, boundaries).argmax(1)
+                pairs = ((self._reader, self._fields), (teacher, taught))
+                own, wanted = (reader.relations(fields, words, heads) for reader, fields in pairs)
+            else:
+                own, wanted = (
+                    self._scores(fields, name, words, boundaries)
+                    for fields in (self._fields, taught)
+                )
+            gaps = functional.kl_div(own.log_softmax(1), wanted.softmax(1), reduction="none")
+            sums[name] = gaps.sum(1) @ applies[name][words]
+        return _weighed(sums)
+
+    def _scores(self, fields: Fields, name: str, words: Tensor, boundaries: Tensor) -> Tensor:
+        """[words, values] for a tag, and [words, all the batch's words] for a pointer."""
+        if name in TAGS:
+            return fields[name][words]
+        width, labels = POINTERS[name], self._labels
+        query, _, by_distance, if_same = fields[name][words].split([width, width, BUCKETS, 1], 1)
+        offsets = torch.arange(len(boundaries)) - words[:, None]
+
+        def alike(values: Tensor) -> Tensor:
+            return values[words, None] == values
+
+        scores = (query / math.sqrt(width)) @ fields[name][:, width : 2 * width].T
+        scores = scores + by_distance.gather(1, _buckets()[words, : len(boundaries)])
+        scores = scores + if_same * (alike(labels["spelling"]) & (offsets != 0))
+        allowed = alike(labels["passage"])
+        if name == "head":
+            allowed &= alike((boundaries == SENTENCE).cumsum(0))
+        elif name == "link":
+            allowed &= offsets <= 0
+        elif name in ("start", "end"):
+            outwards = offsets if name == "end" else -offsets
+            allowed &= (outwards >= 0) & (outwards <= SPAN_REACH)
+        return scores.masked_fill(~allowed, _NEVER)
 
 
-def log_probabilities(fields: Fields, allowed: Fields) -> Fields:
-    said = {name: fields[name].float().log_softmax(-1) for name in TAGS}
-    for name in POINTERS:
-        scores = pointer_scores(name, fields[name], allowed["same"])
-        said[name] = torch.where(allowed[name], scores, _NEVER).log_softmax(-1)
-    return said
-
-
-def mean(losses: Tensor, weights: Tensor, at_least: int = 30) -> Tensor:
-    return (losses * weights).sum() / weights.sum().clamp(min=at_least)
-
-
-def gold_losses(said: Fields, batch: Fields, allowed: Fields) -> tuple[Fields, Fields]:
-    """The loss of each task, and the share of its answers that are right."""
-    losses, right = {}, {}
-    for name in (*TAGS, "relation", "head", "start", "end"):
-        picked = said[name].gather(-1, batch[name].clamp(min=0)[..., None])[..., 0]
-        known = (batch[name] >= 0) & (picked > _NEVER / 10)
-        losses[name] = mean(-picked, known)
-        right[name] = mean(said[name].argmax(-1) == batch[name], known, 1)
-    chain, itself = batch["chain"], allowed["itself"]
-    corefer = _alike(chain) & (chain >= 0)[:, None] & ~itself
-    quoted_i = (batch["quote"] > 0) & (batch["pronoun"] == PRO_FORM)  # It would say nothing.
-    stress = 1 + (batch["pronoun"] == THIRD)
-    speaks = (batch["speaker"][:, :, None] == chain[:, None]) & ~quoted_i[:, None]
-    targets = {
-        "link": (corefer, batch["asks_link"].clamp(min=0) * stress),
-        "name": (corefer & (batch["noun"] > 0)[:, None], batch["asks_name"].clamp(min=0) * stress),
-        "speaker": (speaks, batch["speaker"] >= 0),
-    }
-    hidden = (batch["hidden"] > 0)[:, None] & ~itself
-    for name, (gold, weights) in targets.items():
-        gold = gold & allowed[name]
-        gold = gold | (itself & ~gold.any(-1, keepdim=True))
-        shown = said[name].masked_fill(hidden, _NEVER)
-        wanted = shown.masked_fill(~gold, _NEVER).logsumexp(-1)
-        losses[name] = mean(shown.logsumexp(-1) - wanted, weights)
-        right[name] = mean(gold.gather(-1, shown.argmax(-1, keepdim=True))[..., 0], weights, 1)
-    return losses, right
-
-
-def teacher_losses(said: Fields, taught: Fields, batch: Fields) -> Fields:
-    """Cross-entropy with the teacher's probabilities, where it thinks that a task applies."""
-    real = (batch["sample"] >= 0).float()
-    token, mention = real * (1 - taught["boundary"][..., INSIDE]), real * taught["mention"][..., 1]
-    third = real * (batch["pronoun"] == THIRD)
-    applies = {
-        **dict.fromkeys(("boundary", "mention", "quote"), real),
-        **dict.fromkeys(("tag", "head", "relation"), token),
-        **dict.fromkeys(("kind", "start", "end"), mention),
-        "link": mention + 2 * third,
-        "name": mention * (batch["pronoun"] == PRO_FORM) + 3 * third,
-        "speaker": real * taught["quote"][..., OPENS_SPEECH],
-    }
-    return {name: mean(-(said[name] * taught[name]).sum(-1), w) for name, w in applies.items()}
-
-
-def total(losses: Fields) -> Tensor:
-    return torch.stack([_WEIGHTS[name] * loss for name, loss in losses.items()]).sum()
+def _weighed(sums: Fields) -> Fields:
+    return {name: total * WEIGHTS[name] / (10 * REACH) for name, total in sums.items()}

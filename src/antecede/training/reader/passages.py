@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from antecede.runtime.reader.layout import (
     TAGS,
     Ints,
 )
-from antecede.runtime.reader.words import split
+from antecede.runtime.reader.words import GLUED, split
 
 PLACES = ("head", "start", "end")  # the labels that are indexes of words
 #: `noun` marks what the name pointer may pick, `asks_link` and `asks_name` weigh a word's loss,
@@ -34,11 +34,27 @@ LABELS = (
 _EMPTY_WORDS = words("the a an of") | PRO_FORMS
 
 
+class Change(NamedTuple):
+    """Put `text` for the words from `start` up to `end`. Its last word takes `heir`'s labels."""
+
+    start: int
+    end: int
+    text: str = ""
+    heir: int = -1
+
+
 @dataclass(slots=True)
 class Passage:
     words: list[str]
     gaps: Ints
     labels: dict[str, Ints]
+    #: Whether it was changed so that its pronouns are no longer where an author would put them.
+    altered: bool = False
+
+    @property
+    def size(self) -> int:
+        """Its words as people count them: those with a space before them."""
+        return int(np.count_nonzero(self.gaps[1:] != GLUED)) + 1
 
     def cut(self, start: int, end: int) -> "Passage":
         labels = {name: values[start:end].copy() for name, values in self.labels.items()}
@@ -46,7 +62,38 @@ class Passage:
             inside = (labels[name] >= start) & (labels[name] < end)
             labels[name] = np.where(inside, labels[name] - start, -1)
         labels["relation"][labels["head"] < 0] = -1
-        return Passage(self.words[start:end], self.gaps[start:end].copy(), labels)
+        return Passage(self.words[start:end], self.gaps[start:end].copy(), labels, self.altered)
+
+    def edited(self, changes: Iterable[Change]) -> "Passage":
+        """Changes must not overlap. A new word has no labels, unless it is an heir."""
+        by_start = {change.start: change for change in changes}
+        spelled, gaps, sources = list[str](), list[int](), list[int]()
+        firsts, lasts = np.full((2, len(self.words) + 1), -1)  # of each old word, and of -1
+        old, gap = 0, GLUED
+        while old < len(self.words):
+            change = by_start.get(old) or Change(old, old + 1, self.words[old], old)
+            found = list(split(Text(change.text))) if old in by_start else None
+            new = [change.text] if found is None else [word.text for word in found]
+            gap = max(gap, int(self.gaps[old]))
+            if new:
+                firsts[change.start : change.end] = len(spelled)
+                spelled += new
+                gaps += [gap, *(word.gap for word in (found or [])[1:])]
+                sources += [-1] * (len(new) - 1) + [change.heir]
+                lasts[change.start : change.end] = len(spelled) - 1
+            gap = GLUED if new else max(gap, self.gaps[old : change.end].max())  # Spaces stay.
+            old = change.end
+        labels = {name: np.append(values, -1)[sources] for name, values in self.labels.items()}
+        for name, places in (("head", lasts), ("start", firsts), ("end", lasts)):
+            labels[name] = places[labels[name]]
+        for change in (c for c in by_start.values() if firsts[c.start] < lasts[c.start]):
+            first, last = firsts[change.start], lasts[change.start]
+            labels["boundary"][[first, last]] = self.labels["boundary"][change.start], -1
+            labels["mention"][first:last] = 0
+            labels["quote"][first:last] = labels["quote"][last]
+            labels["head"][(labels["head"] == last) | (np.arange(len(spelled)) == last)] = -1
+        labels["relation"][labels["head"] < 0] = -1
+        return Passage(spelled, np.array(gaps, np.int64), labels, self.altered)
 
 
 class Draft:

@@ -1,93 +1,70 @@
-"""Random samples of labelled and raw text, varied as people vary it."""
+"""Draw the passages of a shard: from labelled text, and made from raw text."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from random import Random
 
 import numpy as np
 
-from antecede.core.pronouns import THIRD_PERSON, words
+from antecede.core.pronouns import Family
 from antecede.runtime.reader.layout import REACH, SENTENCE
-from antecede.runtime.reader.words import LINE, PARAGRAPH, SPACE
+from antecede.runtime.reader.network import Network
+from antecede.training.reader.examples.dress import dressed, with_paragraphs
+from antecede.training.reader.examples.genders import regendered
+from antecede.training.reader.examples.hiding import with_hidden_nouns, with_hidden_tags
+from antecede.training.reader.examples.names import FirstNames, with_a_long_name, with_rare_names
+from antecede.training.reader.examples.teacher import labelled_by
 from antecede.training.reader.passages import Draft, Passage
-from antecede.training.reader.public_data import FirstNames
+from antecede.training.reader.raw_text import Shelf
 
-_NEVER_CUT = words("gap twins everyday targeted grafts")
-_OFTEN_RENAMED = words("twins everyday targeted grafts")
-_ALSO_WORDS = words("April May June Will Mark Grace Rose Bill Frank Virginia Victoria")
-_SENTENCE_END = re.compile(r"[.?!][\"”]?\s+(?=[\"“]?[A-Z])|\n")
+#: Gives one passage, or None where its draw was of no use.
+Draw = Callable[[Random], Passage | None]
+_LENGTHS = ((10, 40), (30, 90), (90, 330), (200, 500), (REACH, REACH))  # in words
+_SYNTAX = ("boundary", "tag", "head", "relation", "mention", "start", "end", "kind")
+_HE_OR_SHE = re.compile(r"\b(?:(he|him|his)|she|her)\b", re.IGNORECASE)
+_NAMED_TAG = re.compile(
+    r"[,?!][\"”'’] (?:\w+ed|said) [A-Z]|[,?!][\"”'’] [A-Z][\w. ]+ (?:said|\w+ed)\b"
+)
 
 
-class Sampler:
+class Mixture:
     """`shares` says how much of all the words read comes from each source."""
 
-    def __init__(
-        self,
-        sources: Mapping[str, Sequence[Passage | str]],
-        shares: Mapping[str, float],
-        names: FirstNames,
-    ) -> None:
-        self._sources, self._shares, self._genders = sources, shares, names.genders
-        self._common = {name for group in names.common.values() for name in group} - _ALSO_WORDS
-        self._names = {g: [n for n, own in names.genders.items() if own == g] for g in "mf"}
-        self._lengths = {
-            name: list(accumulate(len(d if isinstance(d, str) else d.words) for d in sources[name]))
-            for name in shares
-        }
-        self._used = dict.fromkeys(shares, 1)
+    def __init__(self, sources: Mapping[str, Draw], shares: Mapping[str, float]) -> None:
+        self._sources, total = sources, sum(shares.values())
+        self._shares = {name: share / total for name, share in shares.items()}
 
-    def row(self, rng: Random) -> list[Passage]:
-        """Samples that together fill most of the pointers' reach."""
-        samples: list[Passage] = []
-        room, misses = REACH, 0
-        while not samples or (room >= 12 and misses < 3):
-            source = min(self._shares, key=lambda name: self._used[name] / self._shares[name])
-            sample = self._draw(source, room, rng)
-            if 0 < len(sample.words) <= room:
-                samples.append(self._varied(sample, source, rng))
-                self._used[source] += len(sample.words)
-                room -= len(sample.words)
-            else:
-                misses += 1
-        return samples
-
-    def _draw(self, source: str, room: int, rng: Random) -> Passage:
-        sources, lengths = self._sources[source], self._lengths[source]
-        whole = source in _NEVER_CUT
-        document = rng.choice(sources) if whole else rng.choices(sources, cum_weights=lengths)[0]
-        if whole:
-            return Draft(document).passage if isinstance(document, str) else document.cut(0, REACH)
-        shortest, longest = rng.choice([(10, 40), (10, 40), (30, 90), (90, 400), (REACH, REACH)])
-        length = min(room, rng.randint(shortest, longest))
-        if isinstance(document, str):
-            return _raw(document, length, rng)
-        return _labelled(document, length, rng)
-
-    def _varied(self, sample: Passage, source: str, rng: Random) -> Passage:
-        spelled, gaps, speakers = sample.words, sample.gaps, sample.labels["speaker"]
-        gaps[0] = PARAGRAPH
-        if rng.random() < (0.4 if source in _OFTEN_RENAMED else 0.15):  # names it has never seen
-            known = [n for n in sorted(self._common.intersection(spelled)) if rng.random() < 0.6]
-            new = {name: rng.choice(self._names[self._genders[name]]) for name in known}
-            spelled = [new.get(word, word) for word in spelled]
-        if source == "litbank" and rng.random() < 0.6:  # It lost its paragraphs.
-            for before, turn in pairwise(np.flatnonzero(speakers >= 0)):
-                if speakers[before] != speakers[turn] and spelled[turn - 1] in ".?!\"'":
-                    gaps[turn] = PARAGRAPH
-        chance = rng.random()
-        if chance < 0.03:
-            gaps[(np.arange(len(gaps)) % rng.randint(6, 16) == 0) & (gaps == SPACE)] = LINE
-        elif chance < 0.11:
-            gaps[1:] = np.minimum(gaps[1:], rng.choice([SPACE, LINE]))
-        elif chance < 0.15:
-            gaps[gaps == LINE] = PARAGRAPH
-        elif chance < 0.19:
-            spelled = [word.lower() for word in spelled]
-        return Passage(spelled, gaps, sample.labels)
+    def __call__(self, words: int, rng: Random) -> list[Passage]:
+        passages = []
+        for name, share in self._shares.items():
+            wanted = share * words
+            while wanted > 0:
+                if (passage := self._sources[name](rng)) is not None:
+                    wanted -= passage.size
+                    # The last passage is kept as often as its words were wanted.
+                    if wanted >= 0 or rng.random() > -wanted / passage.size:
+                        passages.append(dressed(passage.cut(0, REACH), rng).cut(0, REACH))
+        return passages
 
 
-def _labelled(passage: Passage, length: int, rng: Random) -> Passage:
+def whole(passages: Sequence[Passage]) -> Draw:
+    return lambda rng: rng.choice(passages).cut(0, REACH)
+
+
+def excerpts(passages: Sequence[Passage], *, paragraphs: bool = False) -> Draw:
+    """Whole sentences, from one to as many as the pointers can reach."""
+    lengths = list(accumulate(len(passage.words) for passage in passages))
+
+    def draw(rng: Random) -> Passage:
+        (passage,) = rng.choices(passages, cum_weights=lengths)
+        excerpt = _excerpt(passage, rng.randint(*rng.choice(_LENGTHS)), rng)
+        return with_paragraphs(excerpt) if paragraphs and rng.random() < 0.6 else excerpt
+
+    return draw
+
+
+def _excerpt(passage: Passage, length: int, rng: Random) -> Passage:
     spelled, boundaries, count = passage.words, passage.labels["boundary"], len(passage.words)
 
     def opens(i: int) -> bool:
@@ -101,13 +78,83 @@ def _labelled(passage: Passage, length: int, rng: Random) -> Passage:
     return passage.cut(start, next((i for i in range(end, start + 4, -1) if opens(i)), end))
 
 
-def _raw(text: str, length: int, rng: Random) -> Passage:
-    """Stretches with few pronouns are drawn less often."""
-    for _ in range(3):
-        at = rng.randrange(max(1, len(text) - 3 * length))
-        start = opening.end() if at > 200 and (opening := _SENTENCE_END.search(text, at)) else 0
-        part = text[start : start + 5 * length]
-        part = part[: max((m.end() for m in _SENTENCE_END.finditer(part)), default=None)]
-        if sum(word in THIRD_PERSON for word in part.lower().split()) > length // 60:
-            break
-    return Draft(part).passage.cut(0, length)
+def varied(draw: Draw, names: FirstNames, *, swapped: float = 0.25) -> Draw:
+    """With other genders, names and speech tags now and then."""
+
+    def vary(rng: Random) -> Passage | None:
+        if (passage := draw(rng)) is None:
+            return None
+        if rng.random() < 0.3:
+            passage = with_hidden_tags(passage, 0.5, rng)
+        if rng.random() < swapped:
+            passage = regendered(passage, (Family.HE, Family.SHE), names, rng) or passage
+        if rng.random() < 0.2:
+            passage = with_rare_names(passage, names, rng)
+        return with_a_long_name(passage, names, rng) if rng.random() < 0.15 else passage
+
+    return vary
+
+
+def raw(shelf: Shelf) -> Draw:
+    """Unlabelled text, for a teacher to answer. Stretches with pronouns come more often."""
+
+    def draw(rng: Random) -> Passage:
+        words = int(0.8 * rng.randint(*rng.choice(_LENGTHS)))
+        return Draft(shelf.draw_best(words, _pronouns, 2, rng).text or ".").passage
+
+    return draw
+
+
+def _pronouns(text: str) -> int:
+    return len(
+        re.findall(r"\b(?:he|she|it|they|him|her|them|his|its|their)\b", text, re.IGNORECASE)
+    )
+
+
+class Maker:
+    """Makes examples of raw text, with the answers that a teacher gave before the change."""
+
+    def __init__(self, teacher: Network, names: FirstNames) -> None:
+        self._teacher, self._names = teacher, names
+
+    def _labelled(
+        self, shelf: Shelf, merit: Callable[[str], float], tries: int, rng: Random
+    ) -> Passage:
+        stretch = shelf.draw_best(rng.choice((200, 240, 240, 500)), merit, tries, rng)
+        return labelled_by(self._teacher, stretch.text or ".")
+
+    def one_gender(self, shelf: Shelf, tries: int) -> Draw:
+        def switches(text: str) -> float:
+            genders = [bool(match[1]) for match in _HE_OR_SHE.finditer(text)]
+            return sum(one != other for one, other in pairwise(genders))
+
+        def draw(rng: Random) -> Passage | None:
+            passage = self._labelled(shelf, switches, tries, rng)
+            gender = rng.choice((Family.HE, Family.SHE))
+            if (changed := regendered(passage, [gender], self._names, rng)) is not None:
+                changed.altered = True
+            return changed and _mostly_without_syntax(changed, rng)
+
+        return draw
+
+    def hidden_tags(self, shelf: Shelf) -> Draw:
+        def draw(rng: Random) -> Passage | None:
+            passage = self._labelled(shelf, lambda text: len(_NAMED_TAG.findall(text)), 6, rng)
+            changed = with_hidden_tags(passage, rng.uniform(0.4, 0.9), rng)
+            return _mostly_without_syntax(changed, rng) if changed.words != passage.words else None
+
+        return draw
+
+    def hidden_nouns(self, shelf: Shelf) -> Draw:
+        def draw(rng: Random) -> Passage | None:
+            changed = with_hidden_nouns(self._labelled(shelf, _pronouns, 1, rng), self._names, rng)
+            return changed and _mostly_without_syntax(changed, rng)
+
+        return draw
+
+
+def _mostly_without_syntax(passage: Passage, rng: Random) -> Passage:
+    """A little of the teacher's parse keeps it alive on such text. More would teach its errors."""
+    for name in _SYNTAX if rng.random() > 0.25 else ():
+        passage.labels[name] = np.full(len(passage.words), -1)
+    return passage

@@ -47,6 +47,7 @@ class _Labeller:
         self._breaks = [m.start() for m in re.finditer("\n", clean)]
         source = "".join(part + label for part, label in zip(parts, [*labels, ""], strict=True))
         self.draft = Draft(source)
+        self._mentions = [mention for chain in self._gold.chains.values() for mention in chain]
         self._tokens: list[Token] = []
         for sentence in document.sentences if document else ():
             base = len(self._tokens)
@@ -132,7 +133,12 @@ class _Labeller:
         tag = tokens[head].tag
         nearby = range(max(0, head - 30), min(len(tokens), head + 30))
         predicate = bool(under([head], "cop", nearby))
-        if (joints := under(under([head], "conj"), "cc")) and tag.startswith(("NN", "PRP")):
+        conjuncts = under([head], "conj")
+        if (joints := under(conjuncts, "cc")) and tag.startswith(("NN", "PRP")):
+            joint = self._text.span(tokens[joints[-1]].start, tokens[joints[-1]].end).start
+            is_group = any(joint < other.start < mention.end for other in self._mentions)
+            if tag.startswith("NNP") and not is_group:  # "Marks and Spencer" is one name.
+                return self._word(tokens[conjuncts[-1]].start), True
             return self._word(tokens[joints[-1]].start), not predicate
         name = [i for i in under([head], "flat") if tokens[i].tag.startswith("NNP")]
         noun = tag.startswith("NNP") or (tag in ("NN", "NNS", "CD") and not predicate)

@@ -1,0 +1,1 @@
+"""Training examples that no one has to label: text changed so that its labels carry over."""

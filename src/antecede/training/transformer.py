@@ -1,0 +1,130 @@
+"""A BERT encoder in PyTorch, with low-rank adapters (LoRA; Hu et al., 2022).
+
+Frozen matrices are multiplied in int8 by ONNX Runtime, forwards and backwards. That is nearly
+twice as fast as float32 on a CPU, and the adapters learn to bear the rounding that they will meet.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from antecede.runtime.checkpoint import Floats
+from antecede.runtime.onnx_graph import Graph, open_session, smoothing_for
+
+Dropout = Callable[[Tensor], Tensor]
+
+
+def dropout(rate: float, seed: int) -> Dropout:
+    """With a generator of its own, since threads would draw from PyTorch's in any order."""
+    generator = torch.Generator().manual_seed(seed)
+
+    def drop(x: Tensor) -> Tensor:
+        return x * torch.rand(x.shape, generator=generator).ge_(rate).div_(1 - rate) if rate else x
+
+    return drop
+
+
+NO_DROPOUT = dropout(0, 0)
+
+
+def _multiplier(matrix: Floats, bias: Floats | None = None) -> Callable[[Tensor], Tensor]:
+    graph = Graph()
+    graph.output(graph.int8_product(graph.input("x", np.float32, [None, None]), matrix, bias))
+    session = open_session(graph.to_bytes(), threads=1)
+    return lambda x: torch.from_numpy(session.run(None, {"x": x.detach().numpy()})[0])
+
+
+class _Int8(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, x: Tensor, linear: "LoraLinear") -> Tensor:
+        context.linear = linear
+        return linear.forwards(x / linear.smoothing)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        # Rows differ in size by orders of magnitude, so each is rounded on its own scale.
+        size = torch.linalg.vector_norm(gradient, dim=1, keepdim=True).clamp(min=1e-30)
+        return context.linear.backwards(gradient / size).mul_(size), None
+
+
+class LoraLinear(nn.Linear):
+    """With a rank, its matrix is frozen, and it learns a change of that rank instead."""
+
+    range: Tensor  # the largest size that each input takes
+
+    def __init__(self, inputs: int, outputs: int, rank: int) -> None:
+        super().__init__(inputs, outputs)
+        self.rank, self._rounded = rank, False
+        self.register_buffer("range", torch.ones(inputs))
+        if rank:
+            self.requires_grad_(False)
+            self.down = nn.Parameter(torch.randn(rank, inputs) / math.sqrt(inputs))
+            self.up = nn.Parameter(torch.zeros(outputs, rank))
+
+    def reset_parameters(self) -> None:
+        """They are always loaded, and drawing them takes seconds."""
+
+    @torch.no_grad()
+    def round_to_int8(self) -> None:
+        """The adapter as it now stands is rounded too, unless it is still to be trained."""
+        self._learning = self.down.requires_grad
+        matrix = (self.weight if self._learning else self.weight + self.up @ self.down).numpy()
+        smoothing = smoothing_for(self.range.numpy())
+        self.smoothing, self._rounded = torch.from_numpy(smoothing), True
+        self.forwards = _multiplier((matrix * smoothing).T, self.bias.numpy())
+        if self._learning:
+            self.backwards = _multiplier(matrix)
+
+    def forward(self, input: Tensor) -> Tensor:
+        if self._rounded and not self._learning:
+            return self.forwards(input / self.smoothing)
+        y: Tensor = _Int8.apply(input, self) if self._rounded else super().forward(input)
+        return torch.addmm(y, input @ self.down.T, self.up.T) if self.rank else y
+
+
+class Layer(nn.Module):
+    def __init__(self, width: int, heads: int, epsilon: float, rank: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.qkv = LoraLinear(width, 3 * width, rank)
+        self.attended = LoraLinear(width, width, rank)
+        self.wide = LoraLinear(width, 4 * width, rank)
+        self.narrow = LoraLinear(4 * width, width, rank)
+        self.norm1, self.norm2 = (nn.LayerNorm(width, epsilon) for _ in range(2))
+
+    def forward(self, x: Tensor, lengths: Sequence[int], drop: Dropout = NO_DROPOUT) -> Tensor:
+        """Sequences of these lengths lie end to end in `x`, [pieces, width], with no padding."""
+        mixed = []
+        for one in self.qkv(x).split(list(lengths)):
+            query, key, value = one.view(1, len(one), 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+            heads = functional.scaled_dot_product_attention(query, key, value)
+            mixed.append(heads[0].transpose(0, 1).flatten(1))
+        x = self.norm1(x + drop(self.attended(torch.cat(mixed))))
+        return torch.as_tensor(self.norm2(x + drop(self.narrow(functional.gelu(self.wide(x))))))
+
+
+def linears(network: nn.Module) -> list[LoraLinear]:
+    return [module for module in network.modules() if isinstance(module, LoraLinear)]
+
+
+@contextmanager
+def measuring_ranges(network: nn.Module) -> Iterator[None]:
+    """Note how large each matrix's inputs get meanwhile, so that rounding can even them out."""
+
+    def note(linear: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        assert isinstance(linear, LoraLinear)
+        torch.maximum(linear.range, inputs[0].abs().amax(0), out=linear.range)
+
+    hooks = [linear.register_forward_pre_hook(note) for linear in linears(network)]
+    for linear in linears(network):
+        linear.range.fill_(1e-6)
+    with torch.no_grad():
+        yield
+    for hook in hooks:
+        hook.remove()
