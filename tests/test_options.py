@@ -109,23 +109,3 @@ def test_a_wrong_replace_is_refused_before_any_work(wanted, message, command, cl
 def test_a_value_of_the_wrong_type_is_named(load, options):
     with pytest.raises(UsageError, match=next(iter(options))):
         load("lrc").resolve("Hi.").rewrite(**options)
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        "resolve a.txt",
-        "rewrite a.txt",
-        "choose a.txt",
-        "phrases a.txt",
-        "evaluate a.txt",
-        "batch a.txt out",
-        "download",
-        "serve",
-    ],
-)
-def test_a_missing_gpu_is_reported(call, command, monkeypatch, tmp_path):
-    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: ["CPUExecutionProvider"])
-    monkeypatch.chdir(tmp_path)
-    status, _, said = command(*call.split(), "--device", "cuda")
-    assert (status, "onnxruntime-gpu" in said) == (2, True)

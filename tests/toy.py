@@ -11,7 +11,7 @@ from antecede.resolvers.reader.decoder import PRIORS
 from antecede.runtime.folder import SHIPPED, ModelFolder
 from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.weights import WEIGHTS_FILE, save_weights
-from antecede.training.reader.network import Reader
+from antecede.training.reader.model import Reader
 
 
 def toy_roberta(folder):

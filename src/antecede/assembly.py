@@ -18,9 +18,9 @@ from antecede.core.resolution import (
 )
 from antecede.core.text import Span, Text
 from antecede.english.entities import referents_of
-from antecede.english.language import foreign_places
-from antecede.formats.report.page import notebook_view
+from antecede.report.page import notebook_view
 from antecede.rewriting.rewriter import Rewriter
+from antecede.runtime.language import foreign_places
 
 _CANDIDATES_SHOWN = 12
 

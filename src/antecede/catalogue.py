@@ -16,7 +16,6 @@ from antecede.resolvers.rules.lrc import LRC
 from antecede.resolvers.rules.search import MOST_RECENT, SearchResolver
 from antecede.resolvers.rules.sieve import SieveResolver
 from antecede.runtime.folder import MANIFEST, SHIPPED, ModelFolder, damaged, read_weights
-from antecede.runtime.onnx_graph import Device
 from antecede.syntax.parser import Parser
 from antecede.syntax.spacy_parser import SpacyParser
 
@@ -26,23 +25,22 @@ READER = "reader"  # the name of its parser
 class Setup(NamedTuple):
     filter: Filter | None = None  # if one was asked for
     threads: int = 0  # or 0 for all
-    device: Device = "cpu"
 
 
 def _reader(folder: ModelFolder, setup: Setup) -> Resolver:
     from antecede.resolvers.reader.resolver import open_reader
 
-    return open_reader(folder, setup.threads, setup.device)
+    return open_reader(folder, setup.threads)
 
 
 def _learned(folder: ModelFolder, setup: Setup) -> Resolver:
-    from antecede.resolvers.ranked.loading import open_learned
+    from antecede.resolvers.stored.loading import open_learned
 
     return open_learned(folder, setup.threads)
 
 
 def _cascade(folder: ModelFolder, setup: Setup) -> Resolver:
-    from antecede.resolvers.ranked.loading import open_cascade
+    from antecede.resolvers.stored.loading import open_cascade
 
     return open_cascade(folder, setup.threads)
 
@@ -51,7 +49,7 @@ def _knowledge(folder: ModelFolder, setup: Setup) -> Resolver:
     from antecede.resolvers.knowledge.ranker import Ranker
     from antecede.resolvers.knowledge.resolver import KnowledgeResolver
     from antecede.resolvers.knowledge.sources import Sources
-    from antecede.resolvers.ranked.loading import open_base
+    from antecede.resolvers.stored.loading import open_base
 
     path, settings = folder.path, folder.settings
     ranker = Ranker(Sources.open(path, settings, setup.threads), read_weights(path))
@@ -114,10 +112,8 @@ RESOLVERS: dict[str, Callable[[Setup], Resolver]] = {
 }
 
 
-def make_resolver(
-    name: str, filter: Filter | None = None, threads: int = 0, device: Device = "cpu"
-) -> Resolver:
-    setup = Setup(filter, threads, device)
+def make_resolver(name: str, filter: Filter | None = None, threads: int = 0) -> Resolver:
+    setup = Setup(filter, threads)
     if name in RESOLVERS:
         return RESOLVERS[name](setup)
     if name and os.path.isdir(name):
@@ -128,14 +124,12 @@ def make_resolver(
     )
 
 
-def make_parser(
-    name: str | None, *, entities: bool = True, threads: int = 0, device: Device = "cpu"
-) -> Parser:
+def make_parser(name: str | None, *, entities: bool = True, threads: int = 0) -> Parser:
     """That of the shipped `standard`, or a spaCy pipeline."""
     if name != READER:
         return SpacyParser(name, entities=entities)
     from antecede.runtime.reader.network import Network
     from antecede.syntax.reader_parser import ReaderParser
 
-    network = Network.of(ModelFolder.open(SHIPPED / "standard"), threads, device)
+    network = Network.of(ModelFolder.open(SHIPPED / "standard"), threads)
     return ReaderParser(network, entities=entities)

@@ -18,13 +18,12 @@ from antecede.core.resolution import Choice, NounPhrase, Resolution, apply
 from antecede.core.text import Span, Text, is_missing
 from antecede.english.mentions import passages_from, read_passages
 from antecede.english.nonreferring import attributes_of
-from antecede.english.options import Place, pose
-from antecede.formats.cast import read_cast
+from antecede.formats.cast_list import read_cast
 from antecede.formats.conversation import texts_of
-from antecede.formats.markup.reading import Markup, chosen_markup, read_text
+from antecede.formats.markup.reading import Markup, read_text
 from antecede.resolvers.base import Request, Resolver
 from antecede.resolvers.constraints import Filter, mark_under
-from antecede.runtime.onnx_graph import Device, check_device
+from antecede.resolvers.questions import Place, pose
 from antecede.syntax.parser import Parser
 
 DEFAULT_RESOLVER = "standard"
@@ -52,13 +51,12 @@ class Pipeline:
         text: str | Document,
         *,
         explain: bool = False,
-        markdown: bool = False,
         markup: Markup | None = None,
         progress: Callable[[float], None] | None = None,
     ) -> Resolution:
         """Say what each third-person pronoun of a text refers to.
 
-        With `markup`, only the prose is read; `markdown=True` is `markup="markdown"`. `progress`
+        With `markup`, only the prose is read. `progress`
         is called now and then with the share of the text that has been read.
 
         >>> link = load("lrc").resolve("Mara sold the kiln because it had cracked.").links[0]
@@ -66,8 +64,7 @@ class Pipeline:
         ('it', 'the kiln')
         """
         given = text if isinstance(text, Document) else None
-        kind = chosen_markup(markup, markdown)
-        content = text.text if isinstance(text, Document) else read_text(text, kind)
+        content = text.text if isinstance(text, Document) else read_text(text, markup)
         return self._resolve(Request(content, explain=explain), given, progress)
 
     def _resolve(
@@ -102,7 +99,6 @@ class Pipeline:
         texts: Iterable[str],
         *,
         explain: bool = ...,
-        markdown: bool = ...,
         markup: Markup | None = ...,
     ) -> Iterator[Resolution]: ...
 
@@ -112,7 +108,6 @@ class Pipeline:
         texts: Iterable[str | float | None],
         *,
         explain: bool = ...,
-        markdown: bool = ...,
         markup: Markup | None = ...,
     ) -> Iterator[Resolution | None]: ...
 
@@ -121,7 +116,6 @@ class Pipeline:
         texts: Iterable[Any],
         *,
         explain: bool = False,
-        markdown: bool = False,
         markup: Markup | None = None,
     ) -> Iterator[Resolution | None]:
         """Resolve texts lazily and in order. A missing cell, such as None or NaN, gives None.
@@ -138,7 +132,7 @@ class Pipeline:
             if is_missing(text):
                 return None
             try:
-                return self.resolve(text, explain=explain, markdown=markdown, markup=markup)
+                return self.resolve(text, explain=explain, markup=markup)
             except InputError as error:
                 raise InputError(f"texts[{position}]: {error}") from None
 
@@ -195,14 +189,14 @@ class Pipeline:
         )
 
     def noun_phrases(
-        self, text: str | Document, *, markdown: bool = False, markup: Markup | None = None
+        self, text: str | Document, *, markup: Markup | None = None
     ) -> list[NounPhrase]:
         """List a text's noun phrases, other than pronouns, as the filter sees them.
 
         >>> [(p.span.text, p.mark) for p in load("lrc").noun_phrases("Carol is a pilot.")]
         [('Carol', None), ('a pilot', 'indefinite, predicate')]
         """
-        content, passages = self._read(text, chosen_markup(markup, markdown))
+        content, passages = self._read(text, markup)
         return [
             NounPhrase(
                 content.span(mention.start, mention.end),
@@ -213,13 +207,13 @@ class Pipeline:
             if mention.kind in (Kind.NAME, Kind.DESCRIPTION, Kind.GROUP)
         ]
 
-    def parse(self, text: str, *, markdown: bool = False, markup: Markup | None = None) -> Document:
+    def parse(self, text: str, *, markup: Markup | None = None) -> Document:
         """Parse a text once, to pass in its place to the other methods of any pipeline.
 
         >>> load("hobbs").resolve(load("lrc").parse("Ana said she won.")).rewrite()
         'Ana said Ana won.'
         """
-        content = read_text(text, chosen_markup(markup, markdown))
+        content = read_text(text, markup)
         return Document(content, list(self._parser.parse(content)))
 
     def prepare(self) -> None:
@@ -273,14 +267,13 @@ def load(
     filter: Filter | None = None,
     parser: str | os.PathLike[str] | None = None,
     threads: int | None = None,
-    device: Device = "cpu",
     cast: str | os.PathLike[str] | Cast | None = None,
 ) -> Pipeline:
     """Give the pipeline for a resolver's name, or for a folder that `antecede train` wrote.
 
     `filter` sets which noun phrases a rule-based resolver excludes. `parser` is "reader",
     or a spaCy pipeline's name or folder. `threads` limits the encoder, which by default uses
-    every core. `device` is where the reader runs. `cast` is a CSV file that says which names
+    every core. `cast` is a CSV file that says which names
     are one entity.
 
     >>> load("hobbs", filter="paper").name
@@ -290,18 +283,17 @@ def load(
         raise UsageError(f"There is no filter {filter!r}. Use extended, paper or off.")
     if threads is not None and threads < 1:
         raise UsageError(f"threads is {threads}. Pass 1 or more.")
-    check_device(device)
     name = os.fspath(resolver)
     # A path is a folder even if it is called "fast".
     place = name if isinstance(resolver, str) else os.path.join(".", name)
-    chosen = make_resolver(place, filter, threads or 0, device)
+    chosen = make_resolver(place, filter, threads or 0)
     if cast is not None and not chosen.takes_a_cast:
         raise UsageError(f"{name} takes no cast list. Use standard or accurate.")
     # A path is a folder even if it is called "reader".
     wanted = parser if isinstance(parser, str) else parser and os.path.join(".", parser)
     syntax = chosen.parser if wanted in (None, "", READER) else None
     syntax = syntax or make_parser(
-        wanted or None, entities=chosen.uses_named_entities, threads=threads or 0, device=device
+        wanted or None, entities=chosen.uses_named_entities, threads=threads or 0
     )
     characters = cast_from(cast)
     pipeline = Pipeline(name, chosen, syntax, filter or "extended", characters or ())
@@ -312,7 +304,6 @@ def load(
         filter=filter,
         parser=parser,
         threads=threads,
-        device=device,
         cast=characters,
     )
     return pipeline

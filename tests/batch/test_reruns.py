@@ -203,7 +203,6 @@ def test_windows_gets_no_more_workers_than_it_takes(monkeypatch):
         {"editing": EditOptions(style="annotate")},
         {"editing": EditOptions(keep_quotes=True)},
         {"editing": EditOptions(names="full")},
-        {"device": "cuda"},
         {"cast": (Character(("Ana",), "she"),)},
     ],
 )

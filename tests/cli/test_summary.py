@@ -12,7 +12,7 @@ from commands import LRC
 from fastapi.testclient import TestClient
 
 from antecede import UsageError
-from antecede.formats.network import ties
+from antecede.analysis.social_network import ties
 from antecede.pipeline import cast_from
 from antecede.service.app import Settings, create_app
 

@@ -4,7 +4,7 @@ import pytest
 
 from antecede import InputError
 from antecede.core.cast import rules_out
-from antecede.formats.cast import read_cast
+from antecede.formats.cast_list import read_cast
 
 ZOE = [(("Zoë Hale", "Zo", "Miss Hale"), "she"), (("Robin",), "they")]
 

@@ -103,7 +103,9 @@ def test_an_edit_never_swallows_markup(load):
 
 
 def test_code_goes_by_its_own_name(load):
-    result = load("lrc").resolve("Call `parse` first, because it checks the input.", markdown=True)
+    result = load("lrc").resolve(
+        "Call `parse` first, because it checks the input.", markup="markdown"
+    )
     assert result.links[0].referents[0].text == "`parse`"
     assert result.entities[0].names == ("`parse`",)
 

@@ -10,10 +10,10 @@ from commands import LRC
 from hypothesis import given
 from hypothesis import strategies as st
 
-from antecede.formats.report.lines import breaks_in
-from antecede.formats.report.marks import Mark
-from antecede.formats.report.section import section
-from antecede.formats.report.text import marked_text
+from antecede.report.lines import breaks_in
+from antecede.report.marks import Mark
+from antecede.report.section import section
+from antecede.report.text import marked_text
 
 PROSE = textwrap.fill("The rain fell on the roofs, and Ana ran down into the streets. " * 5, 70)
 LONG = "The ferryman, a tall man with a lantern, took the ticket and read it"

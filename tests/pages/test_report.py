@@ -8,7 +8,7 @@ import pytest
 from commands import LRC
 from playwright.sync_api import expect
 
-from antecede.formats.report.page import Report
+from antecede.report.page import Report
 
 HOSTILE = "🎉👩‍🎓 Emily passed, and she is a nurse.\n\n<script>window.ran = 1</script> "
 HOSTILE += "<img src=x onerror='window.ran = 1'>"

@@ -1,14 +1,11 @@
 """Write the frozen files anew from their inputs. Run it only with the first release's code."""
 
-import json
 import os
 import shutil
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, suppress
 from pathlib import Path
-
-from released.surface import surface
 
 import antecede
 from antecede.cli.app import run
@@ -78,7 +75,6 @@ def freeze():
         shutil.rmtree(folder, ignore_errors=True)
     for folder in ("results", "choices"):
         Path(folder).mkdir(exist_ok=True)
-    Path("surface.json").write_text(json.dumps(surface(), indent=1) + "\n")
 
     restore_times(Path("batch/inputs"))
     _interrupted_batch()

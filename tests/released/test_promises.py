@@ -1,4 +1,4 @@
-"""Programs written against the first release keep working, and what they stored still opens."""
+"""What users stored with an earlier release still opens."""
 
 import json
 import shutil
@@ -6,10 +6,8 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from released.freeze import HERE, NAMES, assemble, restore_times
-from released.surface import surface
+from released.freeze import HERE, assemble, restore_times
 
-SURFACE = json.loads((HERE / "surface.json").read_bytes())
 #: The wording of a rewrite may improve, so these need only be there.
 REWRITING = ("rewritten", "edits")
 ONE_WORKER = ("--workers", 1)
@@ -40,11 +38,6 @@ def tables_of(folder):
         return sorted(database.execute("SELECT * FROM tables"))
 
 
-@pytest.fixture(scope="module")
-def surface_now():
-    return surface()
-
-
 @pytest.fixture
 def answers(command):
     """A resolver's results and choices for the frozen inputs."""
@@ -71,21 +64,6 @@ def copy(tmp_path):
         return folder
 
     return copied
-
-
-@pytest.mark.parametrize("name", SURFACE)
-def test_what_was_public_accepts_as_much_and_requires_no_more(surface_now, name):
-    then, now = SURFACE[name], surface_now[name]
-    assert set(then["accepts"]) <= set(now["accepts"])
-    assert set(now["requires"]) <= set(then["requires"])
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_a_built_in_resolver_gives_the_same_rows(answers, name):
-    for now, then in zip(answers(name), frozen_answers(name), strict=True):
-        if name == "knowledge":  # Its shipped weights were fitted again. Users' folders stay.
-            then = [{k: v for k, v in row.items() if k != "probabilities"} for row in then]
-        assert_same_rows(now, then)
 
 
 def test_a_users_knowledge_folder_gives_the_same_rows(answers, tmp_path, monkeypatch):

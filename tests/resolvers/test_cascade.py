@@ -4,19 +4,19 @@ import numpy as np
 import pytest
 from trees import clause, document, joined, mentions, noun
 
-from antecede.resolvers.ranked.accurate import (
+from antecede.resolvers.stored.accurate import (
     COMBINATION_PRIOR,
     cloze_of,
     combination_features,
 )
-from antecede.resolvers.ranked.decoder import Contender
-from antecede.resolvers.ranked.dispute import Dispute
+from antecede.resolvers.stored.decoder import RankedEntity
+from antecede.resolvers.stored.dispute import Dispute
 
 
 def dispute(tree, pronoun, *words):
     found = mentions(tree)
     nouns = [found[some] for some in words]
-    return Dispute(found[pronoun], [Contender(one, one, [], 0.5) for one in nouns], nouns)
+    return Dispute(found[pronoun], [RankedEntity(one, one, [], 0.5) for one in nouns], nouns)
 
 
 @pytest.mark.parametrize(

@@ -168,7 +168,7 @@ PIECES = st.one_of(
 @given(st.lists(PIECES, max_size=30), st.sampled_from(["", " "]), st.booleans())
 def test_any_text_gives_true_spans_and_edits(pipeline, pieces, gap, markdown):
     text = gap.join(pieces)
-    check_row(text, pipeline.resolve(text, markdown=markdown))
+    check_row(text, pipeline.resolve(text, markup="markdown" if markdown else None))
 
 
 @pytest.mark.parametrize("dash", ["--", "—", "----"])

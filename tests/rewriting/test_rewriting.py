@@ -119,4 +119,4 @@ def test_markdown_code_and_targets_stay(load):
     text = (
         "Ana wrote a parser. [Her notes](http://a.example/her/it) say `it`.\n\n```\nher = it\n```\n"
     )
-    assert load("lrc").resolve(text, markdown=True).rewrite() == text.replace("[Her", "[Ana's")
+    assert load("lrc").resolve(text, markup="markdown").rewrite() == text.replace("[Her", "[Ana's")

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
+from antecede.training.reader.pruning import without_pruned
 from hypothesis import given
 from hypothesis import strategies as st
 from toy import toy_roberta
@@ -17,8 +18,7 @@ from antecede.runtime.reader.layout import FIELDS, Size
 from antecede.runtime.reader.spanning import best_tree
 from antecede.runtime.reader.words import LINE, Pieces, Words, split
 from antecede.runtime.sessions import Sessions
-from antecede.training.reader.network import Reader
-from antecede.training.reader.pruning import without_pruned
+from antecede.training.reader.model import Reader
 
 SIZE = Size(Source("toy", "", 0), 3, 64, 4, 300, 1e-12, rank=8, window=32, left=8, right=4)
 

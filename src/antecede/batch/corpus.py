@@ -16,7 +16,7 @@ from antecede.batch.executors import Pool
 from antecede.batch.folders import (
     ERRORS,
     STATE,
-    Source,
+    InputFile,
     locked,
     read_manifest,
     refuse_changes,
@@ -40,19 +40,18 @@ _UNRECORDED = {
     "style": "replace",
     "keep_quotes": False,
     "names": "nearest",
-    "device": "cpu",
 }
 
 #: Shipped models that have been replaced. A folder of format 1 goes on with the new one.
 _REPLACED, _THEIR_LEAST_PROBABILITY = ("standard", "accurate", "knowledge"), 0.5
 
 
-def _target(source: Source) -> str:
+def _target(source: InputFile) -> str:
     keeps_name = source.name.endswith(".jsonl") and source.name != ERRORS
     return source.name if keeps_name else f"{source.name}.jsonl"
 
 
-def _content(source: Source) -> str:
+def _content(source: InputFile) -> str:
     try:
         if source.path.is_file():
             return checksum(source.path)
@@ -67,7 +66,7 @@ def _lines(paths: Iterable[Path]) -> Iterator[bytes]:
             yield from lines
 
 
-def _tally(source: Source, paths: Iterable[Path]) -> dict[str, Any]:
+def _tally(source: InputFile, paths: Iterable[Path]) -> dict[str, Any]:
     count, errors = 0, []
     for line in _lines(paths):
         count += 1
@@ -98,10 +97,10 @@ class _Folder:
         self._replaced: dict[
             str, Any
         ] = {}  # the settings of the model that began it, if it is gone
-        self._wanted: dict[Source, Receipt] = {}
-        self._earlier: dict[Source, Receipt | None] = {}
+        self._wanted: dict[InputFile, Receipt] = {}
+        self._earlier: dict[InputFile, Receipt | None] = {}
 
-    def claim(self, sources: Sequence[Source]) -> list[Source]:
+    def claim(self, sources: Sequence[InputFile]) -> list[InputFile]:
         """Give the sources that are left to do. Nothing is overwritten before all are checked."""
         record = self._state / "batch.json"
         manifest = read_manifest(record)
@@ -155,7 +154,7 @@ class _Folder:
             )
         refuse_changes(self._output, _UNRECORDED | earlier, now)
 
-    def _is_left(self, source: Source, old: dict[str, Any]) -> bool:
+    def _is_left(self, source: InputFile, old: dict[str, Any]) -> bool:
         target, places = self._output / _target(source), self._receipts.places_of(source)
         reading = asdict(self._options)
         wanted = Receipt(source.name, places, _content(source), self._settings, reading)
@@ -177,7 +176,7 @@ class _Folder:
             refuse_changes(self._output, earlier.reading, {"text_field": reading["text_field"]})
         return not same or bool(earlier.errors)
 
-    def _upgraded(self, source: Source, old: dict[str, Any]) -> Receipt | None:
+    def _upgraded(self, source: InputFile, old: dict[str, Any]) -> Receipt | None:
         """Format 1 knew a file only by its name, size and time, so we take its word for those."""
         path, target = self._receipts.of_format_1(source), self._output / _target(source)
         settings = self._settings | self._replaced
@@ -191,17 +190,17 @@ class _Folder:
         ours = path.exists() or (self.scratch / source.key()).exists()
         return replace(receipt, content="") if ours else None
 
-    def _was_read_otherwise(self, source: Source) -> bool:
+    def _was_read_otherwise(self, source: InputFile) -> bool:
         earlier = self._earlier[source]
         return earlier is not None and earlier.reading != self._wanted[source].reading
 
-    def key(self, source: Source) -> str:
+    def key(self, source: InputFile) -> str:
         """Names the work in progress on this content, with these settings."""
         wanted = self._wanted[source]
         made_from = (wanted.name, wanted.content, wanted.settings, wanted.reading)
         return hashlib.sha256(repr(made_from).encode()).hexdigest()[:32]
 
-    def _salvage(self, source: Source, old: dict[str, Any]) -> None:
+    def _salvage(self, source: InputFile, old: dict[str, Any]) -> None:
         """Keep the sound shards of a result that has failures, or of format 1's unfinished work."""
         earlier, wanted = self._earlier[source], self._wanted[source]
         unfinished = self.scratch / source.key()
@@ -219,7 +218,7 @@ class _Folder:
                 write_whole(path, b"".join(lines), self._state)
         shutil.rmtree(unfinished, ignore_errors=True)
 
-    def finish(self, source: Source, parts: Sequence[Path]) -> None:
+    def finish(self, source: InputFile, parts: Sequence[Path]) -> None:
         """Wherever a kill falls in this, no receipt vouches for a result that is not its own."""
         name, earlier = _target(source), self._earlier[source]
         receipt = replace(self._wanted[source], **_tally(source, parts))
@@ -231,7 +230,7 @@ class _Folder:
         if earlier:
             self._receipts.put(name, receipt)
 
-    def list_errors(self, sources: Sequence[Source]) -> int:
+    def list_errors(self, sources: Sequence[InputFile]) -> int:
         """With those of other runs' inputs, as long as these are still there."""
         targets = list(map(_target, sources))
         others = filter(self._receipts.input_exists, self._receipts.all_but(targets))
@@ -242,7 +241,7 @@ class _Folder:
 
 
 def resolve_corpus(
-    sources: Sequence[Source],
+    sources: Sequence[InputFile],
     output: Path,
     settings: Settings,
     options: ReadOptions,
@@ -260,7 +259,7 @@ def resolve_corpus(
         if finished := len(sources) - len(todo):
             logger.info("%d of %d files are done already.", finished, len(sources))
 
-        def finish(source: Source, parts: Sequence[Path]) -> None:
+        def finish(source: InputFile, parts: Sequence[Path]) -> None:
             nonlocal finished
             folder.finish(source, parts)
             finished += 1

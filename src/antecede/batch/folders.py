@@ -22,7 +22,7 @@ ERRORS, STATE = "errors.jsonl", ".antecede"
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class InputFile:
     """An input file, and its name within the corpus."""
 
     path: Path
@@ -37,7 +37,7 @@ class Source:
 
 def find_sources(
     inputs: Sequence[Path], output: Path, options: ReadOptions, apart: Path | None = None
-) -> list[Source]:
+) -> list[InputFile]:
     """`apart` is a file that is no document, though it may lie among them."""
     sources, passed_over, inside = [], [], output.resolve()
     for given in inputs:
@@ -46,7 +46,7 @@ def find_sources(
         if given.resolve().is_relative_to(inside):
             raise UsageError(f"{given} lies within the output folder. Choose another output.")
         if not given.is_dir():
-            sources.append(Source(given, given.name))
+            sources.append(InputFile(given, given.name))
             continue
         prefix = Path(given.resolve().name if len(inputs) > 1 else "")
         for path in sorted(given.rglob("*")):
@@ -57,7 +57,7 @@ def find_sources(
                 continue
             known = options.format or ending_of(path) in ("", *FORMATS)
             if known and path.is_file() and not any(part.startswith(".") for part in name.parts):
-                sources.append(Source(path, (prefix / name).as_posix()))
+                sources.append(InputFile(path, (prefix / name).as_posix()))
             else:
                 passed_over.append(path)
     if passed_over:
@@ -72,15 +72,15 @@ def find_sources(
     return sources
 
 
-def refuse_namesakes(sources: Iterable[Source], name: Callable[[Source], str]) -> None:
-    names: dict[str, Source] = {}
+def refuse_namesakes(sources: Iterable[InputFile], name: Callable[[InputFile], str]) -> None:
+    names: dict[str, InputFile] = {}
     for source in sources:
         if (other := names.setdefault(name(source), source)) is not source:
             raise UsageError(f"{other.path} and {source.path} would have one output. Rename one.")
 
 
-def refuse_lookalikes(sources: Iterable[Source], state: Path) -> None:
-    """Work that is kept under `Source.key` must not pass for that of another corpus's file."""
+def refuse_lookalikes(sources: Iterable[InputFile], state: Path) -> None:
+    """Work that is kept under `InputFile.key` must not pass for that of another corpus's file."""
     record = state / "contents.json"
     known = read_manifest(record).get("checksums", {})
     for source in sources:

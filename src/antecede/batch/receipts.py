@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from antecede.batch.folders import STATE, Source
+from antecede.batch.folders import STATE, InputFile
 from antecede.core.atomic import write_whole
 from antecede.core.errors import UsageError
 from antecede.formats.rows import json_line
@@ -32,7 +32,7 @@ class Receipts:
         self._output, self._state = output.resolve(), output / STATE
         self._folder = self._state / "receipts"
 
-    def places_of(self, source: Source) -> list[str]:
+    def places_of(self, source: InputFile) -> list[str]:
         """Either may stay the same when folders are moved."""
         path = source.path.parent.resolve() / source.path.name
         with suppress(ValueError):  # On Windows, no way leads to another drive.
@@ -59,8 +59,8 @@ class Receipts:
         except (ValueError, TypeError):
             raise UsageError(f"{path} is damaged. Delete it and {target}, and repeat.") from None
 
-    def of_format_1(self, source: Source) -> Path:
-        """That has `Source.key()` on its first line, and then the errors."""
+    def of_format_1(self, source: InputFile) -> Path:
+        """That has `InputFile.key()` on its first line, and then the errors."""
         return self._state / "done" / _file_name(source.name)
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from antecede.batch.executors import Pool
-from antecede.batch.folders import Source
+from antecede.batch.folders import InputFile
 from antecede.core.atomic import written_whole
 from antecede.formats.rows import ReadOptions, Row, read_rows
 
@@ -20,7 +20,7 @@ _PATIENCE = 5  # seconds
 
 @dataclass(slots=True, eq=False)
 class _Underway:
-    source: Source
+    source: InputFile
     folder: Path
     parts: list[Path] = field(default_factory=list)
     outstanding: int = 1  # The reading of the file counts as one.
@@ -41,13 +41,13 @@ def cut(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 def run_shards(
-    sources: Iterable[Source],
+    sources: Iterable[InputFile],
     options: ReadOptions,
     work: Callable[[list[Row]], bytes],
-    finish: Callable[[Source, Sequence[Path]], None],
+    finish: Callable[[InputFile, Sequence[Path]], None],
     pool: Pool,
     scratch: Path,
-    key: Callable[[Source], str] = Source.key,
+    key: Callable[[InputFile], str] = InputFile.key,
 ) -> None:
     """Call `finish` with each file's results, in the order of its shards, once all are there.
 

@@ -16,7 +16,6 @@ from antecede.pipeline import Pipeline, load
 from antecede.resolvers.constraints import Filter
 from antecede.runtime.checksums import visible_files
 from antecede.runtime.folder import MANIFEST, SHIPPED, bare_manifest
-from antecede.runtime.onnx_graph import Device
 
 _MODELS_OF = {
     "knowledge": ("fast", "knowledge"),
@@ -35,7 +34,6 @@ class Settings:
     parser: str | None = None
     editing: EditOptions = DEFAULTS
     explain: bool = False
-    device: Device = "cpu"  # A GPU computes in floats and a CPU in 8 bits, so their answers differ.
     cast: tuple[Character, ...] | None = None
 
     def record(self) -> dict[str, Any]:
@@ -48,7 +46,6 @@ class Settings:
             **self.editing.keywords(),
             "replace": ",".join(self.editing.targets),
             "explain": self.explain,
-            "device": self.device,
             "cast": cast[:16] if cast else None,
         }
 
@@ -76,7 +73,6 @@ def _pipeline(settings: Settings, weights: str, threads: int) -> Pipeline:
         filter=settings.filter,
         parser=settings.parser,
         threads=threads,
-        device=settings.device,
         cast=settings.cast,
     )
 

@@ -37,19 +37,18 @@ def batch(
     text_field: options.TextField = "text",
     threads: Annotated[int, Option(min=1, help="Threads for each worker's encoder.")] = 1,
     parser: options.Parser = None,
-    device: options.Device = "cpu",
     cast: options.Cast = None,
 ) -> None:
     """Resolve a corpus into a folder of JSON Lines. Repeat the command to resume."""
     characters = cast_from(cast)
-    # A wrong call should fail before any worker starts. Only a cluster's workers need its device.
-    pipeline = load(resolver, filter=filter, device="cpu" if scheduler else device, cast=characters)
+    # A wrong call should fail before any worker starts.
+    pipeline = load(resolver, filter=filter, cast=characters)
     editing = settled(
         pipeline, EditOptions(min_probability, first_in, replace, style, keep_quotes, names)
     )
     reading = ReadOptions(input_format, encoding, text_field)
     sources = find_sources(inputs, output, reading, apart=cast)
-    settings = Settings(resolver, filter, parser, editing, explain, device, characters)
+    settings = Settings(resolver, filter, parser, editing, explain, characters)
     with open_pool(workers, scheduler) as pool, progress_bar("Files") as advance:
         failed = resolve_corpus(
             sources, output, settings, reading, pool, threads=threads, progress=advance

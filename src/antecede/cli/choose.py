@@ -11,12 +11,12 @@ from antecede.cli import options
 from antecede.cli.streams import answer_rows, input_rows, show
 from antecede.core.errors import UsageError
 from antecede.core.resolution import Choice
-from antecede.english.options import Place
 from antecede.formats.display import printable
 from antecede.formats.rows import ReadOptions, Row, json_line
 from antecede.formats.terminal import choice_lines
 from antecede.jobs import choose_row, output_row
 from antecede.pipeline import DEFAULT_CHOOSER, load
+from antecede.resolvers.questions import Place
 
 
 def _place(argument: str) -> Place:
@@ -41,7 +41,6 @@ def choose(
     text_field: options.TextField = "text",
     threads: options.Threads = None,
     parser: options.Parser = None,
-    device: options.Device = "cpu",
     cast: options.Cast = None,
 ) -> None:
     """Say which of the given candidates a pronoun refers to."""
@@ -53,9 +52,7 @@ def choose(
     if pronoun is not None:
         question = {"pronoun": _place(pronoun), "candidates": list(map(_place, candidate or ()))}
         rows = (replace(row, meta=row.meta | question) for row in rows)
-    pipeline = load(
-        resolver, filter=filter, parser=parser, threads=threads, device=device, cast=cast
-    )
+    pipeline = load(resolver, filter=filter, parser=parser, threads=threads, cast=cast)
 
     def write(stream: TextIO, row: Row, choice: Choice) -> None:
         if format == "jsonl":

@@ -17,9 +17,8 @@ def download(
         list[str] | None, Option(help="Fetch only what this resolver needs. By default, all.")
     ] = None,
     parser: options.Parser = None,
-    device: options.Device = "cpu",
 ) -> None:
     """Fetch and convert the models now, so that everything works offline."""
     for name in resolver or (DEFAULT_RESOLVER, DEFAULT_CHOOSER):
-        load(name, parser=parser, device=device).prepare()
+        load(name, parser=parser).prepare()
     logger.info("Ready to work offline. The cache is %s", cache_folder())

@@ -45,7 +45,6 @@ def evaluate(
     encoding: options.Encoding = None,
     threads: options.Threads = None,
     parser: options.Parser = None,
-    device: options.Device = "cpu",
     cast: options.Cast = None,
 ) -> None:
     """Measure a resolver on annotated documents, or on a published set of hard pronouns."""
@@ -64,12 +63,10 @@ def evaluate(
         raise UsageError(f"--against names {against} itself. Name another resolver.")
     for target in [output, *([plot] if plot else [])]:
         spare_inputs(target, files_under([*files, *(p for p in (training, cast) if p)], ANNOTATED))
-    loaded = partial(load, filter=filter, parser=parser, threads=threads, device=device, cast=cast)
+    loaded = partial(load, filter=filter, parser=parser, threads=threads, cast=cast)
     pipelines = [] if study else [loaded(name) for name in names]
     if training is not None:
-        tables = evaluate_choices.repeat_study(
-            files, training, names, loaded, make_parser(parser, device=device)
-        )
+        tables = evaluate_choices.repeat_study(files, training, names, loaded, make_parser(parser))
     elif not documents:
         tables = evaluate_choices.evaluate_set(files, str(input_format), pipelines, errors)
     else:

@@ -9,11 +9,11 @@ from antecede.cli.streams import progress_bar
 from antecede.core.errors import InputError, UsageError
 from antecede.evaluation.choice_sets import READERS, ChoiceExample, read_gap
 from antecede.evaluation.metrics import choices
-from antecede.evaluation.studies.hard_pronouns import BASELINES, hard_study
-from antecede.evaluation.studies.pairs import knowledge_pairs
 from antecede.evaluation.tables import Table
 from antecede.pipeline import Pipeline
 from antecede.resolvers.knowledge.resolver import KnowledgeResolver
+from antecede.studies.hard_pronouns import BASELINES, hard_study
+from antecede.studies.pairs import knowledge_pairs
 from antecede.syntax.parser import Parser
 
 Example = TypeVar("Example")

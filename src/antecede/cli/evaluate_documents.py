@@ -8,11 +8,11 @@ from antecede.core.document import Document
 from antecede.core.errors import InputError
 from antecede.evaluation.metrics import documents as figures
 from antecede.evaluation.metrics.judging import content_for
-from antecede.evaluation.studies.filtering import run_study
 from antecede.evaluation.tables import Table
 from antecede.formats.annotated import Annotated
 from antecede.formats.rows import ReadOptions, read_annotated
 from antecede.pipeline import Pipeline
+from antecede.studies.filtering import run_study
 
 
 def _judge(pipeline: Pipeline, corpus: list[Annotated], gold: bool) -> list[figures.Judged]:

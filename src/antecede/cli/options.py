@@ -10,7 +10,6 @@ from antecede.catalogue import RESOLVERS
 from antecede.core import edit_options
 from antecede.core.edit_options import HELP
 from antecede.resolvers.constraints import Filter as FilterName
-from antecede.runtime.onnx_graph import Device as DeviceName
 from antecede.runtime.reader.layout import KINDS
 
 if TYPE_CHECKING:
@@ -63,7 +62,7 @@ Filter = Annotated[
 ]
 Parser = Annotated[str | None, Option(help="reader, or a spaCy pipeline's name or folder.")]
 Threads = Annotated[int | None, Option(min=1, help="Threads for the encoder. By default, all.")]
-Device = Annotated[DeviceName, Option(help="Where the reader runs. cuda needs onnxruntime-gpu.")]
+
 Cast = Annotated[
     Path | None, Option(help="A CSV file that says which names are one entity, and its pronouns.")
 ]

@@ -27,11 +27,10 @@ def phrases(
     encoding: options.Encoding = None,
     text_field: options.TextField = "text",
     parser: options.Parser = None,
-    device: options.Device = "cpu",
 ) -> None:
     """List the noun phrases, with their attributes and why any is non-referring."""
     rows = input_rows(files, text, ReadOptions(input_format, encoding, text_field))
-    pipeline = load("lrc", filter=filter, parser=parser, device=device)
+    pipeline = load("lrc", filter=filter, parser=parser)
 
     def work(row: Row) -> list[NounPhrase]:
         return pipeline.noun_phrases(content_of(row), markup=markup_of(row.format))

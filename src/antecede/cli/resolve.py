@@ -70,15 +70,12 @@ def resolve(
     text_field: options.TextField = "text",
     threads: options.Threads = None,
     parser: options.Parser = None,
-    device: options.Device = "cpu",
     cast: options.Cast = None,
 ) -> None:
     """Say what each pronoun refers to, and how sure that is."""
     table, several = chosen_table(summary, format, table, kind), len(files or ()) > 1
     rows = input_rows(files, text, ReadOptions(input_format, encoding, text_field))
-    pipeline = load(
-        resolver, filter=filter, parser=parser, threads=threads, device=device, cast=cast
-    )
+    pipeline = load(resolver, filter=filter, parser=parser, threads=threads, cast=cast)
     editing = settled(
         pipeline, EditOptions(min_probability, first_in, replace, style, keep_quotes, names)
     )
@@ -125,7 +122,6 @@ def rewrite(
     text_field: options.TextField = "text",
     threads: options.Threads = None,
     parser: options.Parser = None,
-    device: options.Device = "cpu",
     cast: options.Cast = None,
 ) -> None:
     """Write the text with its pronouns replaced, and if asked, descriptions and speakers."""
@@ -139,9 +135,7 @@ def rewrite(
     if explain and format != "jsonl":
         raise UsageError("A rewritten text has no place for --explain. Add --format jsonl.")
     rows = input_rows(files, text, reading, read_parts if format == "table" else read_rows)
-    pipeline = load(
-        resolver, filter=filter, parser=parser, threads=threads, device=device, cast=cast
-    )
+    pipeline = load(resolver, filter=filter, parser=parser, threads=threads, cast=cast)
     editing = settled(
         pipeline, EditOptions(min_probability, first_in, replace, style, keep_quotes, names)
     )

@@ -28,7 +28,6 @@ def serve(
     filter: options.Filter = None,
     threads: options.Threads = None,
     parser: options.Parser = None,
-    device: options.Device = "cpu",
     cast: options.Cast = None,
 ) -> None:
     """Serve the HTTP API and a page to try it on."""
@@ -40,7 +39,7 @@ def serve(
     from antecede.service.models import Settings
 
     limits = (max_bytes, queue, upload_seconds)
-    app = create_app(Settings(resolver, filter, parser, threads, *limits, device, cast_from(cast)))
+    app = create_app(Settings(resolver, filter, parser, threads, *limits, cast_from(cast)))
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Literal, TextIO
 
+from antecede.analysis import social_network, summary
 from antecede.cli.streams import show
 from antecede.cli.writers import Format, Resolved, heading
+from antecede.core.cast import ENTITY_COLUMNS
 from antecede.core.errors import UsageError
-from antecede.formats import network, summary
 from antecede.formats.display import printable
 from antecede.formats.rows import Row
 
@@ -42,14 +43,14 @@ class SummaryWriter:
 
     def start(self, stream: TextIO) -> None:
         if self.table == "network":
-            stream.write(network.graph_start())
+            stream.write(social_network.graph_start())
         elif self.format == "csv":
-            columns = summary.QUOTE_COLUMNS if self.table == "quotes" else summary.ENTITY_COLUMNS
+            columns = summary.QUOTE_COLUMNS if self.table == "quotes" else ENTITY_COLUMNS
             summary.write_csv(stream, [columns])
 
     def end(self, stream: TextIO) -> None:
         if self.table == "network":
-            stream.write(network.GRAPH_END)
+            stream.write(social_network.GRAPH_END)
 
     def failure(self, stream: TextIO, row: Row, error: Exception) -> None:
         """A table has no place for it, so it is only reported."""
@@ -61,7 +62,7 @@ class SummaryWriter:
         if self.table == "network":
             chosen = summary.entries(result, self.kind) if self.kind else summary.people(result)
             named = [entry for entry in chosen if entry.entity != summary.UNNAMED]
-            stream.writelines(network.graph_lines(result, named, document, number))
+            stream.writelines(social_network.graph_lines(result, named, document, number))
         elif self.table == "quotes":
             sayings = list(summary.sayings(result, self.kind))
             if self.format == "csv":

@@ -19,9 +19,9 @@ from antecede.formats.conll_writing import (
     own_conllu_lines,
 )
 from antecede.formats.display import printable
-from antecede.formats.report.page import Report
 from antecede.formats.rows import TABLES, Row, json_line
 from antecede.jobs import output_row
+from antecede.report.page import Report
 
 Format = Literal["text", "jsonl", "html", "conllu", "conll2012", "csv", "graphml"]
 #: A result, with its parse where the format needs that.

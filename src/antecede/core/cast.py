@@ -6,6 +6,14 @@ from typing import NamedTuple
 
 from antecede.core.pronouns import THIRD_PERSON, Family
 
+#: What an entity is called that the text gives no noun.
+NARRATOR, UNNAMED = "(narrator)", "(unnamed)"
+#: Those of a summary, which is a cast list too.
+ENTITY_COLUMNS = (
+    *("document", "entity", "other_names", "mentions"),
+    *("pronouns", "kind", "goes_by", "quotes"),
+)
+
 
 class Character(NamedTuple):
     """Names that are one entity, and no other character's."""

@@ -11,7 +11,6 @@ from antecede.formats.markup.reading import Markup
 from antecede.integrations.shared import TextRewriter
 from antecede.pipeline import DEFAULT_RESOLVER
 from antecede.resolvers.constraints import Filter
-from antecede.runtime.onnx_graph import Device
 
 try:
     from llama_index.core.bridge.pydantic import ConfigDict, PrivateAttr
@@ -36,7 +35,6 @@ class Rewriter(TransformComponent):
     markup: Markup | None = None
     filter: Filter | None = None
     threads: int | None = None
-    device: Device = "cpu"
     cast: str | None = None
     min_probability: float | None = DEFAULTS.min_probability
     first_in: Unit | None = DEFAULTS.first_in

@@ -10,7 +10,6 @@ from antecede.core.errors import InputError
 from antecede.formats.markup.reading import Markup, chosen_markup
 from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, cast_from, load, settled
 from antecede.resolvers.constraints import Filter
-from antecede.runtime.onnx_graph import Device
 
 
 @lru_cache(maxsize=4)
@@ -18,11 +17,10 @@ def pipeline_for(
     resolver: str,
     filter: Filter | None,
     threads: int | None,
-    device: Device = "cpu",
     cast: Cast | None = None,
 ) -> Pipeline:
     """Kept outside an adapter, which therefore pickles as no more than its settings."""
-    return load(resolver, filter=filter, threads=threads, device=device, cast=cast)
+    return load(resolver, filter=filter, threads=threads, cast=cast)
 
 
 class TextRewriter:
@@ -35,11 +33,10 @@ class TextRewriter:
         markup: Markup | None = None,
         filter: Filter | None = None,
         threads: int | None = None,
-        device: Device = "cpu",
         cast: str | os.PathLike[str] | None = None,
         **options: Unpack[EditKeywords],
     ) -> None:
-        self._loading = (resolver, filter, threads, device, cast_from(cast))
+        self._loading = (resolver, filter, threads, cast_from(cast))
         self._markup = chosen_markup(markup, False)
         self._options = settled(pipeline_for(*self._loading), EditOptions(**options))
 

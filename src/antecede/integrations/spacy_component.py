@@ -15,7 +15,6 @@ from antecede.formats.annotated import Place
 from antecede.integrations.shared import pipeline_for
 from antecede.pipeline import DEFAULT_RESOLVER, cast_from, follows_entities, settled
 from antecede.resolvers.constraints import Filter
-from antecede.runtime.onnx_graph import Device
 from antecede.syntax.spacy_parser import read_doc
 
 _CHAIN, _CLUSTER, _QUOTES = "antecede_chain_", "antecede_cluster_", "antecede_quotes"
@@ -110,11 +109,10 @@ class Component:
         filter: Filter | None,
         threads: int | None,
         min_probability: float | None,
-        device: Device = "cpu",
         cast: str | None = None,
         options: EditOptions = DEFAULTS,
     ) -> None:
-        self._settings = (resolver, filter, threads, device, cast_from(cast))
+        self._settings = (resolver, filter, threads, cast_from(cast))
         self._min_probability, self._options = min_probability, options.keywords()
         settled(pipeline_for(*self._settings), options)  # A wrong name or option fails now.
         _register_extensions()
@@ -146,7 +144,6 @@ class Component:
         "resolver": DEFAULT_RESOLVER,
         "filter": None,
         "threads": None,
-        "device": "cpu",
         "cast": None,
         **DEFAULTS.keywords(),
         "replace": ",".join(DEFAULTS.targets),
@@ -172,8 +169,7 @@ def make_component(
     style: Style = DEFAULTS.style,
     keep_quotes: bool = DEFAULTS.keep_quotes,
     names: Names = DEFAULTS.names,
-    device: Device = "cpu",
     cast: str | None = None,
 ) -> Component:
     options = EditOptions(min_probability, first_in, replace, style, keep_quotes, names)
-    return Component(resolver, filter, threads, min_probability, device, cast, options)
+    return Component(resolver, filter, threads, min_probability, cast, options)

@@ -14,7 +14,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from antecede.batch.executors import Pool
-from antecede.batch.folders import ERRORS, STATE, Source, claimed, refuse_lookalikes
+from antecede.batch.folders import ERRORS, STATE, InputFile, claimed, refuse_lookalikes
 from antecede.batch.shards import run_shards
 from antecede.core.atomic import written_whole
 from antecede.core.errors import InputError, UsageError
@@ -71,25 +71,25 @@ class _Run:
     def _each(
         self,
         job: str,
-        sources: Sequence[Source],
+        sources: Sequence[InputFile],
         options: ReadOptions,
         work: Callable[[list[Row]], bytes],
-        finish: Callable[[Source, Sequence[Path]], None],
+        finish: Callable[[InputFile, Sequence[Path]], None],
     ) -> None:
-        def finished(source: Source, parts: Sequence[Path]) -> None:
+        def finished(source: InputFile, parts: Sequence[Path]) -> None:
             finish(source, parts)
             done.append(source)
             logger.info("%s: %d of %d files", job.capitalize(), len(done), len(sources))
             self._progress(len(done) / len(sources))
 
-        done: list[Source] = []
+        done: list[InputFile] = []
         run_shards(sources, options, work, finished, self._pool, self._output / STATE / job)
 
-    def parse_of(self, source: Source) -> Path:
+    def parse_of(self, source: InputFile) -> Path:
         return self._output / "parses" / f"{source.key()}.jsonl.gz"
 
-    def parse(self, sources: Sequence[Source], options: ReadOptions, parser: str | None) -> None:
-        def keep(source: Source, parts: Sequence[Path]) -> None:
+    def parse(self, sources: Sequence[InputFile], options: ReadOptions, parser: str | None) -> None:
+        def keep(source: InputFile, parts: Sequence[Path]) -> None:
             with written_whole(self.parse_of(source), self._output / STATE) as stream:
                 stream.writelines(part.read_bytes() for part in parts)
 
@@ -97,9 +97,9 @@ class _Run:
         self._each("parses", todo, options, partial(_parse_shard, parser), keep)
 
     def count(
-        self, job: str, sources: Sequence[Source], options: ReadOptions, counts: Counts
+        self, job: str, sources: Sequence[InputFile], options: ReadOptions, counts: Counts
     ) -> None:
-        def add(source: Source, parts: Sequence[Path]) -> None:
+        def add(source: InputFile, parts: Sequence[Path]) -> None:
             shards: Iterator[tuple[dict[str, int], str]]
             shards = (json.loads(part.read_bytes()) for part in parts)
             counts.add(job, source.name, states[source.name], shards)
@@ -112,12 +112,12 @@ class _Run:
                 "state of it. Pass --recount, or mine it into another folder and --merge."
             )
         if job == "syntax":
-            todo, options = [Source(self.parse_of(s), s.name) for s in todo], ReadOptions()
+            todo, options = [InputFile(self.parse_of(s), s.name) for s in todo], ReadOptions()
         self._each(job, todo, options, partial(_count_shard, job), add)
 
 
 def mine_corpus(
-    sources: Sequence[Source],
+    sources: Sequence[InputFile],
     output: Path,
     options: ReadOptions,
     pool: Pool,

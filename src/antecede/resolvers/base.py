@@ -12,9 +12,9 @@ from antecede.core.question import Answer, Option, Question, Verdict
 from antecede.core.text import Text
 from antecede.english.entities import Entities, referents_of
 from antecede.english.mentions import read_passages
-from antecede.english.options import with_stand_in
 from antecede.english.quotations import speeches
 from antecede.english.slots import slot_of
+from antecede.resolvers.questions import with_stand_in
 from antecede.syntax.parser import Parser
 
 Read = Callable[[Text], Iterable[Passage]]

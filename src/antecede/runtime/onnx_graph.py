@@ -2,19 +2,16 @@
 
 import os
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from antecede.core.errors import UsageError
 from antecede.runtime.checkpoint import Floats
 
-Device = Literal["cpu", "cuda"]
 # Without VNNI, x86 adds pairs of 8-bit products in 16 bits. Weights within ±64 cannot overflow.
 _WEIGHT_RANGE = 64
 _WEIGHTS, _LARGE, _ALIGNMENT = "weights.bin", 1024, 64
-_CUDA = "CUDAExecutionProvider"
 _RUNTIME_OPERATORS = {
     "DynamicQuantizeMatMul",
     "Gelu",
@@ -99,15 +96,6 @@ class Graph:
         path.write_bytes(self.to_bytes())
 
 
-def check_device(device: Device) -> None:
-    if device not in get_args(Device):
-        raise UsageError(f"There is no device {device!r}. Use cpu or cuda.")
-    if device == "cuda" and _CUDA not in _runtime().get_available_providers():
-        raise UsageError(
-            "This ONNX Runtime has no CUDA. Replace the package onnxruntime with onnxruntime-gpu."
-        )
-
-
 def _runtime() -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # It is read on import.
     import onnxruntime
@@ -115,7 +103,7 @@ def _runtime() -> Any:
     return onnxruntime
 
 
-def open_session(model: bytes | Path, threads: int, device: Device = "cpu") -> Any:
+def open_session(model: bytes | Path, threads: int) -> Any:
     """Start ONNX Runtime on a graph."""
     onnxruntime = _runtime()
     options = onnxruntime.SessionOptions()
@@ -123,8 +111,4 @@ def open_session(model: bytes | Path, threads: int, device: Device = "cpu") -> A
     options.enable_mem_pattern = False  # Every input has its own length.
     options.enable_cpu_mem_arena = isinstance(model, Path)
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    providers = [_CUDA] * (device == "cuda") + ["CPUExecutionProvider"]
-    session = onnxruntime.InferenceSession(model, options, providers=providers)
-    if providers[0] not in session.get_providers():  # It falls back with only a warning.
-        raise UsageError("ONNX Runtime could not start CUDA. Check its driver and libraries.")
-    return session
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

@@ -11,7 +11,7 @@ from typing import Any
 
 from antecede.core.errors import AntecedeError, ModelError
 from antecede.runtime.checkpoint import Floats
-from antecede.runtime.onnx_graph import Device, open_session
+from antecede.runtime.onnx_graph import open_session
 
 Feed = Mapping[str, Any]
 _MOST_LANES = 4  # The decoder, on one thread, cannot take more.
@@ -26,8 +26,8 @@ class Sessions:
     would depend on its batch.
     """
 
-    def __init__(self, graph: Callable[[], Path], threads: int, device: Device = "cpu") -> None:
-        self._graph, self._threads, self._device = graph, threads, device
+    def __init__(self, graph: Callable[[], Path], threads: int) -> None:
+        self._graph, self._threads = graph, threads
         # By process and threads. A fork loses a session's threads, and would hang in deleting it.
         self._sessions: dict[tuple[int, int], Any] = {}
         self._lock = threading.Lock()
@@ -64,7 +64,7 @@ class Sessions:
     def _open(self, threads: int) -> Any:
         graph = self._graph()
         try:
-            return open_session(graph, threads, self._device)
+            return open_session(graph, threads)
         except AntecedeError:
             raise
         except Exception as error:  # ONNX Runtime's errors have no common base.

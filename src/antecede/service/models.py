@@ -17,7 +17,6 @@ from antecede.formats.tables.json_rows import TOO_DEEP, is_too_deep
 from antecede.jobs import output_row
 from antecede.pipeline import Pipeline, load
 from antecede.resolvers.constraints import Filter
-from antecede.runtime.onnx_graph import Device
 
 _RETRY = {"Retry-After": "2"}
 _Work = Callable[[Pipeline, Callable[[float], None]], dict[str, Any]]
@@ -32,7 +31,6 @@ class Settings:
     max_bytes: int = 1_000_000
     queue: int = 8
     upload_seconds: float = 30
-    device: Device = "cpu"
     cast: Cast | None = None
 
 
@@ -57,7 +55,6 @@ class Models:
                 filter=s.filter,
                 parser=s.parser,
                 threads=s.threads,
-                device=s.device,
                 cast=s.cast,
             )
         return self._pipelines[name]

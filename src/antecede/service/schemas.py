@@ -8,10 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from antecede.catalogue import RESOLVERS
 from antecede.core.edit_options import DEFAULTS, HELP, EditOptions, Names, Style, Unit
-from antecede.english.options import MAX_CANDIDATES
 from antecede.formats.markup.reading import Markup
 from antecede.formats.rows import Row
 from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER
+from antecede.resolvers.questions import MAX_CANDIDATES
 
 if TYPE_CHECKING:
     Name = str

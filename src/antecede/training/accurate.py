@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from antecede.english.mentions import passages_from
-from antecede.english.options import pose
 from antecede.evaluation.choice_sets import ChoiceExample
-from antecede.resolvers.ranked.accurate import (
+from antecede.resolvers.questions import pose
+from antecede.resolvers.reasoner.cloze import Cloze
+from antecede.resolvers.reasoner.scoring import Reals, cloze_for, reason
+from antecede.resolvers.stored.accurate import (
     COMBINATION_PRIOR,
     GATE_FEATURES,
     cloze_of,
@@ -19,11 +21,9 @@ from antecede.resolvers.ranked.accurate import (
     gate_features,
     settle,
 )
-from antecede.resolvers.ranked.decoder import Decision, logistic
-from antecede.resolvers.ranked.dispute import Dispute, dispute_in
-from antecede.resolvers.ranked.resolver import LearnedResolver
-from antecede.resolvers.reasoner.cloze import Cloze
-from antecede.resolvers.reasoner.scoring import Reals, cloze_for, reason
+from antecede.resolvers.stored.decoder import Ranking, logistic
+from antecede.resolvers.stored.dispute import Dispute, dispute_in
+from antecede.resolvers.stored.resolver import LearnedResolver
 from antecede.runtime.encoder import Encoder
 from antecede.syntax.parser import Parser
 from antecede.training.corpus import Corpus
@@ -54,7 +54,7 @@ def _disputes(
     """Show each labelled dispute with its right contenders, and count the labelled pronouns."""
     count = 0
 
-    def review(text: Scored, decision: Decision) -> None:
+    def review(text: Scored, decision: Ranking) -> None:
         nonlocal count
         if text.is_known(decision):
             count += 1
@@ -133,7 +133,7 @@ def fit_cascade(
     _disputes(held_out, base, collect)
     combination = fit_choice(cases, COMBINATION_PRIOR, pull=2)
 
-    def review(text: Scored, decision: Decision) -> None:
+    def review(text: Scored, decision: Ranking) -> None:
         dispute = dispute_in(decision) if text.is_known(decision) else None
         if dispute and (said := reasoned(text, dispute)) is not None:
             settle(dispute, said, combination)

@@ -8,15 +8,15 @@ from antecede.core.mention import Kind
 from antecede.core.question import Answer
 from antecede.english.entities import Entities, referents_of
 from antecede.resolvers.base import Discourse, score_of
-from antecede.resolvers.ranked.blocks import EXPLETIVE, NEW
-from antecede.resolvers.ranked.decoder import (
+from antecede.resolvers.stored.blocks import EXPLETIVE, NEW
+from antecede.resolvers.stored.decoder import (
     CALIBRATION_PRIOR,
     PRIOR,
-    Contender,
-    Decision,
+    RankedEntity,
+    Ranking,
     calibration_features,
 )
-from antecede.resolvers.ranked.resolver import LearnedResolver, Scorer, option_scores
+from antecede.resolvers.stored.resolver import LearnedResolver, Scorer, option_scores
 from antecede.training.corpus import Corpus
 from antecede.training.labels import Labelled, chain_starts, is_right
 from antecede.training.logit import Case, fit_choice, fit_logistic
@@ -35,16 +35,16 @@ class Scored:
         self._starts = chain_starts(labelled)
 
     def decode(
-        self, resolver: LearnedResolver, review: Callable[["Scored", Decision], None], **more: Any
+        self, resolver: LearnedResolver, review: Callable[["Scored", Ranking], None], **more: Any
     ) -> list[Answer]:
         discourse = Discourse(self.labelled.text, self.labelled.passages, **more)
         return list(resolver.decode(discourse, self._blocks, lambda d: review(self, d)))
 
-    def is_known(self, decision: Decision) -> bool:
+    def is_known(self, decision: Ranking) -> bool:
         labelled, pronoun = self.labelled, decision.pronoun
         return pronoun in labelled.chains or pronoun in labelled.expletives
 
-    def names_rightly(self, decision: Decision, contender: Contender) -> bool:
+    def names_rightly(self, decision: Ranking, contender: RankedEntity) -> bool:
         """Say whether the referent that this contender would give is in the pronoun's chain."""
         pronoun, antecedent = decision.pronoun, contender.antecedent
         if antecedent is None or contender.entity is None or pronoun not in self.labelled.chains:
@@ -60,7 +60,7 @@ class Scored:
             return opens or names == self.labelled.parts.get(name)
         return names == {name}
 
-    def right(self, decision: Decision) -> list[bool]:
+    def right(self, decision: Ranking) -> list[bool]:
         """Which contenders are right. A right name beats a right pronoun."""
         pronoun, labelled = decision.pronoun, self.labelled
         right = [self.names_rightly(decision, contender) for contender in decision.contenders]
@@ -84,7 +84,7 @@ def fit_decoder(scorer: Scorer, corpus: Corpus) -> dict[str, Any]:
     held_out = [Scored(labelled, scorer) for labelled in corpus.held_out]
     cases: list[Case] = []
 
-    def collect(text: Scored, decision: Decision) -> None:
+    def collect(text: Scored, decision: Ranking) -> None:
         if text.is_known(decision):
             cases.append(([c.features for c in decision.contenders], text.right(decision)))
 
@@ -104,12 +104,12 @@ def fit_decoder(scorer: Scorer, corpus: Corpus) -> dict[str, Any]:
 def calibrate(
     resolver: LearnedResolver,
     texts: Sequence[Scored],
-    review: Callable[[Scored, Decision], None] | None = None,
+    review: Callable[[Scored, Ranking], None] | None = None,
 ) -> dict[str, float]:
     """A text with one labelled pronoun is left out, since that pronoun was picked to be hard."""
     cases = []
 
-    def collect(text: Scored, decision: Decision) -> None:
+    def collect(text: Scored, decision: Ranking) -> None:
         if review is not None:
             review(text, decision)
         winner, pronoun = decision.winner(), decision.pronoun

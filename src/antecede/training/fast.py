@@ -10,10 +10,10 @@ import numpy as np
 
 from antecede.core.atomic import replacing
 from antecede.core.mention import Kind
-from antecede.resolvers.ranked.blocks import NOBODIES
-from antecede.resolvers.ranked.fast import read_blocks, tree_features
-from antecede.resolvers.ranked.features import COLUMN
 from antecede.resolvers.reasoner.scoring import Reals
+from antecede.resolvers.stored.blocks import NOBODIES
+from antecede.resolvers.stored.fast import read_blocks, tree_features
+from antecede.resolvers.stored.features import COLUMN
 from antecede.training.labels import Labelled, Mask, chain_starts, targets
 
 logger = logging.getLogger("antecede")

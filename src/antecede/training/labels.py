@@ -12,11 +12,11 @@ from antecede.core.question import Option
 from antecede.core.text import Text
 from antecede.english.entities import Entities
 from antecede.english.mentions import passages_from
-from antecede.english.options import pose, with_stand_in
 from antecede.evaluation.choice_sets import ChoiceExample, GapExample
 from antecede.formats.annotated import Annotated
 from antecede.resolvers.base import mention_for
-from antecede.resolvers.ranked.blocks import EXPLETIVE, NEW, NOBODIES, Block
+from antecede.resolvers.questions import pose, with_stand_in
+from antecede.resolvers.stored.blocks import EXPLETIVE, NEW, NOBODIES, Block
 from antecede.syntax.parser import Parser
 
 Mask = NDArray[np.bool_]

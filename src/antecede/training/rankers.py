@@ -10,14 +10,7 @@ from typing import Any
 
 from antecede.core.errors import InputError
 from antecede.english.mentions import passages_from
-from antecede.english.options import pose
 from antecede.evaluation.choice_sets import ChoiceExample
-from antecede.evaluation.studies.pairs import (
-    cross_validated_leads,
-    fit_gaps,
-    fit_pairs,
-    knowledge_pairs,
-)
 from antecede.resolvers.base import locate
 from antecede.resolvers.knowledge.lexical import VECTOR
 from antecede.resolvers.knowledge.ranker import COMPONENTS, difference
@@ -31,6 +24,7 @@ from antecede.resolvers.knowledge.sources import (
     home_of,
 )
 from antecede.resolvers.knowledge.tables import TABLES_FILE, Tables
+from antecede.resolvers.questions import pose
 from antecede.resolvers.reasoner.scoring import REASONER_FILE
 from antecede.resolvers.rules.mention_features import one_hot
 from antecede.runtime.folder import (
@@ -40,6 +34,12 @@ from antecede.runtime.folder import (
     read_tensors,
     read_weights,
     write_tensors,
+)
+from antecede.studies.pairs import (
+    cross_validated_leads,
+    fit_gaps,
+    fit_pairs,
+    knowledge_pairs,
 )
 from antecede.syntax.parser import Parser
 from antecede.training.logit import fit_logistic

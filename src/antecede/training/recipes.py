@@ -15,11 +15,11 @@ from antecede.core.atomic import write_whole
 from antecede.core.errors import InputError, UsageError
 from antecede.evaluation.choice_sets import ChoiceExample, read_dpr
 from antecede.formats.rows import files_under
-from antecede.resolvers.ranked.fast import RANKER_FILE, TreeScorer
-from antecede.resolvers.ranked.loading import open_learned
-from antecede.resolvers.ranked.standard import ENCODER_FILE, SCORER_FILE, EncoderScorer
 from antecede.resolvers.reader.resolver import ReaderResolver
 from antecede.resolvers.reasoner.scoring import REASONER_FILE
+from antecede.resolvers.stored.fast import RANKER_FILE, TreeScorer
+from antecede.resolvers.stored.loading import open_learned
+from antecede.resolvers.stored.standard import ENCODER_FILE, SCORER_FILE, EncoderScorer
 from antecede.runtime.checkpoint import ROBERTA_LARGE, Floats
 from antecede.runtime.encoder import Architecture, Encoder
 from antecede.runtime.folder import MANIFEST, SHIPPED, ModelFolder, read_tensors, write_tensors

@@ -12,10 +12,10 @@ import torch
 from torch import Tensor, nn
 
 from antecede.core.mention import Kind
-from antecede.resolvers.ranked import network
-from antecede.resolvers.ranked.blocks import NOBODIES
-from antecede.resolvers.ranked.features import COLUMN, MENTION_COLUMNS, PAIR_COLUMNS, one_hot
-from antecede.resolvers.ranked.windows import Window, read_windows
+from antecede.resolvers.stored import network
+from antecede.resolvers.stored.blocks import NOBODIES
+from antecede.resolvers.stored.features import COLUMN, MENTION_COLUMNS, PAIR_COLUMNS, one_hot
+from antecede.resolvers.stored.windows import Window, read_windows
 from antecede.runtime.checkpoint import Checkpoint, Floats
 from antecede.runtime.encoder import Architecture
 from antecede.runtime.wordpieces import WordPieces

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from antecede.resolvers.knowledge.analysis import Features
 from antecede.resolvers.knowledge.sources import Lexicons
 from antecede.resolvers.knowledge.tone import sentiment_features
-from antecede.runtime.svm import fit_svm
+from antecede.training.svm import fit_svm
 
 _SPACE = "{http://framenet.icsi.berkeley.edu}"
 _SENTIMENT_COST, _FAINTEST = 0.1, 0.05

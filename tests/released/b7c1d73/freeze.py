@@ -30,7 +30,9 @@ def call(line):
 
 if __name__ == "__main__":
     with chdir(Path(__file__).parent):
-        call("resolve ../texts.jsonl --resolver ./standard --format jsonl -o results/standard.jsonl")
+        call(
+            "resolve ../texts.jsonl --resolver ./standard --format jsonl -o results/standard.jsonl"
+        )
         call("resolve story.txt --summary --format csv --output cast.csv")
         output, options = Path("batch/half-done"), ReadOptions()
         shutil.rmtree(output, ignore_errors=True)

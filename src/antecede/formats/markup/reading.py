@@ -26,20 +26,13 @@ def markup_of(format: str) -> Markup | None:
     return next((markup for markup in _READERS if markup == format), None)
 
 
-def chosen_markup(markup: Markup | None, markdown: bool) -> Markup | None:
-    """Check a caller's two keywords, and give the markup that they name."""
-    if markup is not None and markup_of(markup) is None:
-        raise UsageError(f"There is no markup {markup!r}. Use markdown, html, srt or vtt.")
-    if markdown and markup not in (None, "markdown"):
-        raise UsageError(f"markdown=True contradicts markup={markup!r}. Pass only markup.")
-    return "markdown" if markdown else markup
-
-
 def read_text(source: str, markup: Markup | None = None) -> Text:
     """Find the prose of a source.
 
     >>> read_text("<p>Ana &amp; <b>Tom</b></p><p>left</p>", "html").clean
     'Ana & Tom\\nleft'
     """
+    if markup is not None and markup_of(markup) is None:
+        raise UsageError(f"There is no markup {markup!r}. Use markdown, html, srt or vtt.")
     check_source(source)
     return _READERS[markup](source)

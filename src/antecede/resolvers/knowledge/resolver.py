@@ -13,10 +13,10 @@ from antecede.english.agreement import agreement
 from antecede.resolvers.base import Discourse, PronounResolver, Read, locate
 from antecede.resolvers.knowledge.analysis import Participant, Schema, analyse
 from antecede.resolvers.knowledge.ranker import Ranker
-from antecede.resolvers.ranked.decoder import Decision
-from antecede.resolvers.ranked.dispute import dispute_in
-from antecede.resolvers.ranked.resolver import LearnedResolver
 from antecede.resolvers.reasoner.scoring import as_written, softmax
+from antecede.resolvers.stored.decoder import Ranking
+from antecede.resolvers.stored.dispute import dispute_in
+from antecede.resolvers.stored.resolver import LearnedResolver
 
 #: What a clash in number, gender or animacy costs, as against the ranker's margin of 1.
 CLASH = 5.0
@@ -78,7 +78,7 @@ class KnowledgeResolver(PronounResolver):
     def resolve(self, discourse: Discourse) -> Iterator[Answer]:
         return self._base.decode(discourse, self._base.scorer.score(discourse), self._review)
 
-    def _review(self, decision: Decision) -> None:
+    def _review(self, decision: Ranking) -> None:
         """Only a sentence like the paper's is reranked: two nouns, a connective, the pronoun."""
         dispute, decision.notes["decided by"] = dispute_in(decision, rivals=2), "fast"
         if dispute is None or not dispute.local or any(n.kind is Kind.PAIR for n in dispute.nouns):

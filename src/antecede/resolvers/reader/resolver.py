@@ -9,8 +9,8 @@ import numpy as np
 from antecede.core.errors import ModelError
 from antecede.core.findings import Findings
 from antecede.core.question import Option, Question, Verdict
-from antecede.english.options import with_stand_in
 from antecede.resolvers.base import Read, Request, Resolver
+from antecede.resolvers.questions import with_stand_in
 from antecede.resolvers.reader.decoder import PRIORS, Decoded, decode
 from antecede.resolvers.reader.findings import Report
 from antecede.resolvers.reader.ledger import Ledger
@@ -21,7 +21,6 @@ from antecede.resolvers.reader.weighing import FEATURES_VERSION, NOBODY, Scales,
 from antecede.resolvers.reasoner.scoring import REASONER_FILE, Reals, softmax
 from antecede.runtime.encoder import Architecture, Encoder
 from antecede.runtime.folder import ModelFolder
-from antecede.runtime.onnx_graph import Device
 from antecede.runtime.reader.network import Network
 from antecede.syntax.reader_parser import ReaderParser
 
@@ -72,7 +71,7 @@ class ReaderResolver(Resolver):
         return np.array([_score(decoded, pronoun, number, found) for number in found])
 
 
-def open_reader(folder: ModelFolder, threads: int, device: Device = "cpu") -> ReaderResolver:
+def open_reader(folder: ModelFolder, threads: int) -> ReaderResolver:
     settings, reasoner = folder.settings, None
     if settings["features"] > FEATURES_VERSION:
         raise ModelError(f"{folder.path} was trained by a later antecede. Upgrade antecede.")
@@ -80,7 +79,7 @@ def open_reader(folder: ModelFolder, threads: int, device: Device = "cpu") -> Re
         architecture = Architecture.from_dict(settings["encoder"])
         encoder = Encoder(architecture, folder.path / REASONER_FILE, threads)
         reasoner = SecondOpinion(encoder, settings)
-    return ReaderResolver(Network.of(folder, threads, device), settings, reasoner)
+    return ReaderResolver(Network.of(folder, threads), settings, reasoner)
 
 
 def _node_for(option: Option, nodes: Nodes) -> int | None:

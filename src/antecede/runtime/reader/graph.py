@@ -20,10 +20,8 @@ class Converter:
     syntax head's output for those, and the reference head's for the words numbered in `referring`.
     """
 
-    def __init__(
-        self, size: Size, trained: Mapping[str, Floats], base: Path, *, int8: bool
-    ) -> None:
-        self._size, self._trained, self._base, self._int8 = size, trained, base, int8
+    def __init__(self, size: Size, trained: Mapping[str, Floats], base: Path) -> None:
+        self._size, self._trained, self._base = size, trained, base
         self._graph = Graph()
         self._places = self._graph.input("places", np.int64, [None])
 
@@ -61,8 +59,6 @@ class Converter:
 
     def _product(self, x: str, weight: Floats, bias: Floats, ranges: Floats | None = None) -> str:
         node = self._graph.node
-        if not self._int8:
-            return node("Add", node("MatMul", x, np.ascontiguousarray(weight.T)), bias)
         if ranges is not None:
             scales = smoothing_for(ranges)
             x, weight = node("Mul", x, 1 / scales), weight * scales

@@ -14,7 +14,6 @@ from antecede.core.text import Text
 from antecede.runtime.cache import cached
 from antecede.runtime.checkpoint import Floats
 from antecede.runtime.folder import ModelFolder, damaged
-from antecede.runtime.onnx_graph import Device
 from antecede.runtime.reader.graph import Converter
 from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.reading import Reading, Stream
@@ -30,18 +29,18 @@ _GRAPH_FILE, _RELATIONS_FILE = "reader.onnx", "relations.safetensors"
 class Network:
     """`model` is the folder with its weights."""
 
-    def __init__(self, size: Size, model: Path, threads: int, device: Device = "cpu") -> None:
-        self.size, self._model, self._device = size, model, device
-        self._sessions = Sessions(lambda: self.folder / _GRAPH_FILE, threads, device)
+    def __init__(self, size: Size, model: Path, threads: int) -> None:
+        self.size, self._model = size, model
+        self._sessions = Sessions(lambda: self.folder / _GRAPH_FILE, threads)
 
     @classmethod
-    def of(cls, model: ModelFolder, threads: int, device: Device = "cpu") -> "Network":
-        return cls(Size.from_dict(model.settings["reader"]), model.path, threads, device)
+    def of(cls, model: ModelFolder, threads: int) -> "Network":
+        return cls(Size.from_dict(model.settings["reader"]), model.path, threads)
 
     @cached_property
     def folder(self) -> Path:
         """The converted network, which is downloaded and built if it is not in the cache."""
-        key = hashlib.sha256(repr((_GRAPH_VERSION, self.size, self._device)).encode())
+        key = hashlib.sha256(repr((_GRAPH_VERSION, self.size, "cpu")).encode())
         try:
             key.update((self._model / WEIGHTS_FILE).read_bytes())
         except OSError as error:
@@ -55,8 +54,8 @@ class Network:
             logger.info(message, source.name, source.megabytes)
         base = source.fetch() if self.size.rank else self._model
         shutil.copyfile(base / TOKENIZER_FILE, folder / TOKENIZER_FILE)
-        try:  # CUDA has no kernels for these int8 products.
-            graph = Converter(self.size, trained, base, int8=self._device == "cpu").build()
+        try:
+            graph = Converter(self.size, trained, base).build()
             relations = {name: trained[f"relation.{name}"] for name in ("weight", "bias")}
         except (KeyError, ValueError, IndexError) as error:
             raise damaged(self._model / WEIGHTS_FILE) from error

@@ -12,10 +12,10 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from antecede.core.resolution import Edit, Resolution
-from antecede.formats.report import parts
-from antecede.formats.report.section import section
 from antecede.formats.rows import Row
 from antecede.pipeline import Pipeline, settled
+from antecede.report import parts
+from antecede.report.section import section
 from antecede.service.models import Models, json_response
 from antecede.service.pages.menu import menu
 from antecede.service.pages.twins import verdict

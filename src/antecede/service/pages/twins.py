@@ -6,8 +6,8 @@ from typing import Any
 
 from antecede.core.errors import InputError
 from antecede.core.text import Text
-from antecede.english.options import Place, pose
 from antecede.pipeline import Pipeline
+from antecede.resolvers.questions import Place, pose
 from antecede.service.pages.wording import EVIDENCE
 
 

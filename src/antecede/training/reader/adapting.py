@@ -22,7 +22,7 @@ from antecede.runtime.reader.words import Pieces
 from antecede.training.corpus import held_out_split
 from antecede.training.reader.decoding import Known, fit_decoder
 from antecede.training.reader.fitting import DEVICE, Learner, Schedule, Teacher, fit
-from antecede.training.reader.network import Reader
+from antecede.training.reader.model import Reader
 from antecede.training.reader.passages import Passage, from_marked
 from antecede.training.reader.public_data import FirstNames, read_sources
 from antecede.training.reader.sampling import Sampler

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from antecede.core.text import Text
-from antecede.english.options import pose
 from antecede.evaluation.choice_sets import ChoiceExample
 from antecede.resolvers.base import Request
+from antecede.resolvers.questions import pose
 from antecede.resolvers.reader import second_opinion
 from antecede.resolvers.reader.decisions import Decision, Review
 from antecede.resolvers.reader.decoder import PRIORS, Decoded, decode

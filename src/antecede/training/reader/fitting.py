@@ -17,7 +17,7 @@ from antecede.runtime.reader.words import Pieces
 from antecede.training.optimiser import Optimiser, Schedule, Shard
 from antecede.training.reader.batches import Batch, batch_of, shard_of
 from antecede.training.reader.losses import Losses
-from antecede.training.reader.network import Fields, Reader, fields_of
+from antecede.training.reader.model import Fields, Reader, fields_of
 from antecede.training.reader.passages import Passage
 from antecede.training.transformer import dropout, measuring_ranges
 

@@ -21,12 +21,22 @@ from antecede.runtime.reader.layout import (
     bucket,
 )
 from antecede.training.reader.batches import PRO_FORM, THIRD, Batch
-from antecede.training.reader.network import Fields, Reader
+from antecede.training.reader.model import Fields, Reader
 
 #: What one answer counts for. A third-person pronoun's count twice that.
 WEIGHTS = {
-    **{"boundary": 2, "tag": 1, "mention": 1, "kind": 0.5, "quote": 0.5, "relation": 0.7},
-    **{"head": 1, "start": 0.7, "end": 0.7, "link": 3, "name": 4, "speaker": 8},
+    "boundary": 2,
+    "tag": 1,
+    "mention": 1,
+    "kind": 0.5,
+    "quote": 0.5,
+    "relation": 0.7,
+    "head": 1,
+    "start": 0.7,
+    "end": 0.7,
+    "link": 3,
+    "name": 4,
+    "speaker": 8,
 }
 _NEVER = -1e4
 _LIKELY = 0.05  # A teacher is asked where a task is at least this likely to apply.

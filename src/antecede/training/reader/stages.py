@@ -13,7 +13,7 @@ from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.network import Network
 from antecede.runtime.reader.weights import WEIGHTS_FILE, load_weights, save_weights
 from antecede.training.reader.fitting import Plan, Training
-from antecede.training.reader.network import Reader
+from antecede.training.reader.model import Reader
 from antecede.training.reader.sampling import Mixture
 from antecede.training.reader.sources import all_sources
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from antecede.formats.report.figures import Figure
-from antecede.formats.report.parts import counted, quoted
-from antecede.formats.summary import UNNAMED
+from antecede.core.cast import UNNAMED
+from antecede.report.figures import Figure
+from antecede.report.parts import counted, quoted
 
 _PEOPLE, _THINGS, _CELLS = 10, 5, 200
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from antecede.analysis.summary import entries, people
 from antecede.core.resolution import Cluster, Resolution
-from antecede.formats.summary import entries, people
 
 _COLOURS = 10  # as in base.css
 

@@ -8,12 +8,12 @@ from typing import NamedTuple, TextIO
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
+from antecede.core.cast import NARRATOR, UNNAMED
 from antecede.core.pronouns import words
 from antecede.core.resolution import Cluster, EntitySummary, Resolution
 from antecede.english.quotations import Stretches
 from antecede.formats.display import printable
 
-UNNAMED, NARRATOR = "(unnamed)", "(narrator)"
 _FIRST_PERSON = words("i me my mine myself")
 _WIDEST_SPEAKER = 32
 
@@ -42,7 +42,6 @@ class Saying(NamedTuple):
     quote: str
 
 
-ENTITY_COLUMNS = ("document", *Entry._fields[:-1])
 QUOTE_COLUMNS = ("document", *Saying._fields)
 
 

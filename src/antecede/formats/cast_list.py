@@ -7,12 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from antecede.core.cast import Cast, Character, spelling
+from antecede.core.cast import ENTITY_COLUMNS, NARRATOR, UNNAMED, Cast, Character, spelling
 from antecede.core.errors import InputError
 from antecede.core.pronouns import PARADIGMS, THIRD_PERSON
 from antecede.formats.files import NOT_PLAIN, ending_of
 from antecede.formats.rows import ReadOptions, Row, read_rows
-from antecede.formats.summary import ENTITY_COLUMNS, NARRATOR, UNNAMED
 
 logger = logging.getLogger("antecede")
 _FAR_MORE = 5  # times the mentions of all namesakes

@@ -12,10 +12,10 @@ from antecede.core.errors import ModelError
 from antecede.core.mention import Animacy, Fit, Kind, Passage
 from antecede.core.pronouns import Family
 from antecede.resolvers.base import Discourse
-from antecede.resolvers.ranked.blocks import NOBODIES, Block, Blocks, scored_mentions
-from antecede.resolvers.ranked.features import COLUMN, MENTION_COLUMNS, PAIR_COLUMNS
-from antecede.resolvers.ranked.network import IMPOSSIBLE
 from antecede.resolvers.reasoner.scoring import Reals
+from antecede.resolvers.stored.blocks import NOBODIES, Block, Blocks, scored_mentions
+from antecede.resolvers.stored.features import COLUMN, MENTION_COLUMNS, PAIR_COLUMNS
+from antecede.resolvers.stored.scorer import IMPOSSIBLE
 from antecede.runtime.folder import damaged
 
 RANKER_FILE = "ranker.txt"

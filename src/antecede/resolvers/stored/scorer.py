@@ -6,7 +6,7 @@ It is written once for NumPy and PyTorch: `xp` is either module, and the arrays 
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from antecede.resolvers.ranked.features import MENTION_COLUMNS, PAIR_COLUMNS
+from antecede.resolvers.stored.features import MENTION_COLUMNS, PAIR_COLUMNS
 
 Array = Any
 _MENTION, _HEADS, _HEAD, _PAIR = 384, 8, 32, 96

@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, pairwise
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from antecede.analysis.summary import Entry
 from antecede.core.resolution import Resolution
 from antecede.formats.display import printable
-from antecede.formats.summary import Entry
 
 _LONGEST_PASSAGE = 1500  # characters
 _LONGEST_PAUSE = 700  # characters between a quotation and its answer

@@ -7,9 +7,9 @@ import numpy as np
 
 from antecede.core.question import Answer, Question, Verdict
 from antecede.resolvers.base import Discourse, PronounResolver, Read
-from antecede.resolvers.ranked.blocks import Block
-from antecede.resolvers.ranked.decoder import CALIBRATION_PRIOR, PRIOR, Decoder, Review
 from antecede.resolvers.reasoner.scoring import Reals, softmax
+from antecede.resolvers.stored.blocks import Block
+from antecede.resolvers.stored.decoder import CALIBRATION_PRIOR, PRIOR, Decoder, Review
 
 
 class Scorer(Protocol):

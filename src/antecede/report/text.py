@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from antecede.formats.display import without_controls
-from antecede.formats.report.lines import Break, breaks_in
-from antecede.formats.report.marks import Mark
+from antecede.report.lines import Break, breaks_in
+from antecede.report.marks import Mark
 
 _BLOCK = 3000  # characters
 

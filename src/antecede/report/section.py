@@ -3,12 +3,12 @@
 import json
 
 from antecede.core.resolution import Resolution
-from antecede.formats.report.cast import cast_list
-from antecede.formats.report.figures import figures_of
-from antecede.formats.report.marks import marks_of
-from antecede.formats.report.parts import quoted
-from antecede.formats.report.picture import picture
-from antecede.formats.report.text import marked_text
+from antecede.report.cast_panel import cast_list
+from antecede.report.figures import figures_of
+from antecede.report.marks import marks_of
+from antecede.report.parts import quoted
+from antecede.report.picture import picture
+from antecede.report.text import marked_text
 
 _SHORT = 300  # A text of no more characters needs no cast list.
 

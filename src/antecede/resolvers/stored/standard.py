@@ -8,11 +8,11 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from antecede.resolvers.base import Discourse
-from antecede.resolvers.ranked import network
-from antecede.resolvers.ranked.blocks import Block
-from antecede.resolvers.ranked.features import MENTION_COLUMNS, PAIR_COLUMNS, one_hot
-from antecede.resolvers.ranked.windows import read_windows
 from antecede.resolvers.reasoner.scoring import Reals
+from antecede.resolvers.stored import network
+from antecede.resolvers.stored.blocks import Block
+from antecede.resolvers.stored.features import MENTION_COLUMNS, PAIR_COLUMNS, one_hot
+from antecede.resolvers.stored.windows import read_windows
 from antecede.runtime.encoder import Architecture, Encoder
 from antecede.runtime.folder import read_tensors
 

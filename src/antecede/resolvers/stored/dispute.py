@@ -6,8 +6,8 @@ import numpy as np
 
 from antecede.core.mention import Kind, Mention
 from antecede.core.pronouns import Case, form_of
-from antecede.resolvers.ranked.decoder import Contender, Decision
 from antecede.resolvers.reasoner.scoring import Reals, softmax
+from antecede.resolvers.stored.decoder import RankedEntity, Ranking
 
 REACH, AHEAD = 480, 160  # characters on either side of the pronoun
 _THIRD_NEEDS = 0.03
@@ -18,7 +18,7 @@ class Dispute:
     """A decision's leading entities, each with a noun near the pronoun."""
 
     pronoun: Mention
-    contenders: list[Contender]
+    contenders: list[RankedEntity]
     nouns: list[Mention]
 
     @property
@@ -39,7 +39,7 @@ class Dispute:
         return np.log([contender.probability + 1e-4 for contender in self.contenders])
 
 
-def dispute_in(decision: Decision, rivals: int = 3) -> Dispute | None:
+def dispute_in(decision: Ranking, rivals: int = 3) -> Dispute | None:
     pronoun, ranked = decision.pronoun, decision.entities()
     if form_of(pronoun.head).case is Case.REFLEXIVE or decision.winner().antecedent is None:
         return None

@@ -19,8 +19,8 @@ from antecede.english.agreement import agreement
 from antecede.english.entities import Entities, referents_of
 from antecede.resolvers.base import Discourse
 from antecede.resolvers.constraints import binders_of, excluded_entities
-from antecede.resolvers.ranked.blocks import EXPLETIVE, NEW, NOBODIES, Block
 from antecede.resolvers.reasoner.scoring import Reals, softmax
+from antecede.resolvers.stored.blocks import EXPLETIVE, NEW, NOBODIES, Block
 
 #: The features of a contender, and their weights before any fitting.
 PRIOR = {
@@ -58,7 +58,7 @@ _WORTH_A_GUESS = 0.08
 
 
 @dataclass(slots=True)
-class Contender:
+class RankedEntity:
     """An entity that a pronoun may belong to, or with no antecedent, a kind of nobody."""
 
     antecedent: Mention | None
@@ -75,17 +75,17 @@ class Contender:
 
 
 @dataclass(slots=True)
-class Decision:
+class Ranking:
     """The contenders begin with `NEW` and `EXPLETIVE`. A review may change their probabilities."""
 
     pronoun: Mention
-    contenders: list[Contender]
+    contenders: list[RankedEntity]
     notes: dict[str, str]
 
-    def entities(self) -> list[Contender]:
+    def entities(self) -> list[RankedEntity]:
         return sorted(self.contenders[NOBODIES:], key=lambda contender: -contender.probability)
 
-    def winner(self) -> Contender:
+    def winner(self) -> RankedEntity:
         if self.contenders[EXPLETIVE].probability > _LIKELY_EXPLETIVE[bool(self.pronoun.expletive)]:
             return self.contenders[EXPLETIVE]
         best = max(self.contenders, key=lambda contender: contender.probability)
@@ -94,7 +94,7 @@ class Decision:
         guess = next((c for c in self.entities() if self._has_referent(c) and self.agrees(c)), best)
         return guess if guess.probability > _WORTH_A_GUESS else best
 
-    def agrees(self, contender: Contender) -> bool:
+    def agrees(self, contender: RankedEntity) -> bool:
         """Whether the pronoun plainly fits. Only a name gets the benefit of any doubt."""
         entity = contender.entity
         if entity is None:
@@ -102,11 +102,11 @@ class Decision:
         fit, doubt = agreement(form_of(self.pronoun.head).family, entity.traits)
         return fit is Fit.YES or (fit is Fit.DOUBTFUL and doubt != "gender" and bool(entity.names))
 
-    def _has_referent(self, contender: Contender) -> bool:
+    def _has_referent(self, contender: RankedEntity) -> bool:
         return bool(contender.entity and referents_of(contender.entity, self.pronoun.start))
 
 
-Review = Callable[[Decision], None]
+Review = Callable[[Ranking], None]
 
 
 def odds(probability: float) -> float:
@@ -117,7 +117,7 @@ def logistic(weights: Mapping[str, float], features: Sequence[float]) -> float:
     return float(1 / (1 + np.exp(-np.dot(list(weights.values()), features))))
 
 
-def calibration_features(decision: Decision, winner: Contender) -> list[float]:
+def calibration_features(decision: Ranking, winner: RankedEntity) -> list[float]:
     family = form_of(decision.pronoun.head).family
     named = bool(winner.entity and winner.entity.names)
     return [
@@ -174,7 +174,7 @@ class Decoder:
         scores[EXPLETIVE] -= 30 * (pronoun.head.lower != "it")
         for contender, probability in zip(contenders, softmax(scores).tolist(), strict=True):
             contender.probability = probability
-        decision = Decision(pronoun, contenders, {})
+        decision = Ranking(pronoun, contenders, {})
         if self._review is not None:
             self._review(decision)
         winner, ranked = decision.winner(), decision.entities()
@@ -207,7 +207,7 @@ class Decoder:
         shares: Reals,
         *,
         everyone: bool,
-    ) -> list[Contender]:
+    ) -> list[RankedEntity]:
         entities = self._discourse.entities
         own = shares[NOBODIES : NOBODIES + len(candidates)]
         nouns = own * [candidate.kind is not Kind.PRONOUN for candidate in candidates]
@@ -236,10 +236,10 @@ class Decoder:
         new, expletive = ([log(shares[kind] + _FLOOR)] * 3 + blank for kind in (NEW, EXPLETIVE))
         weather = pronoun.expletive == "weather"
         return [
-            Contender(None, None, [*new, 1, 0, 0, 0]),
-            Contender(None, None, [*expletive, 0, 1, bool(pronoun.expletive), weather]),
+            RankedEntity(None, None, [*new, 1, 0, 0, 0]),
+            RankedEntity(None, None, [*expletive, 0, 1, bool(pronoun.expletive), weather]),
             *(
-                Contender(
+                RankedEntity(
                     antecedents[entity],
                     best_nouns.get(entity),
                     _features(

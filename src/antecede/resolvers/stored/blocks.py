@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from antecede.core.mention import Animacy, Fit, Kind, Mention, Utterance
 from antecede.core.pronouns import Family
-from antecede.resolvers.ranked.features import (
+from antecede.resolvers.stored.features import (
     COLUMN,
     Ints,
     MentionTable,

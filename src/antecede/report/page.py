@@ -7,8 +7,8 @@ from tempfile import SpooledTemporaryFile
 from typing import TextIO
 
 from antecede.core.resolution import Resolution
-from antecede.formats.report.parts import SCRIPTS, STYLES, asset, quoted, shortened
-from antecede.formats.report.section import section
+from antecede.report.parts import SCRIPTS, STYLES, asset, quoted, shortened
+from antecede.report.section import section
 
 _IN_MEMORY, _OPEN_CONTENTS, _NAMED_IN_TITLE = 20_000_000, 20, 2
 

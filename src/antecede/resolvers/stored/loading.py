@@ -1,10 +1,10 @@
 """Open the folders of `fast`, and of the first release's `standard` and `accurate`."""
 
-from antecede.resolvers.ranked.accurate import AccurateResolver
-from antecede.resolvers.ranked.fast import TreeScorer
-from antecede.resolvers.ranked.resolver import LearnedResolver
-from antecede.resolvers.ranked.standard import EncoderScorer
 from antecede.resolvers.reasoner.scoring import REASONER_FILE
+from antecede.resolvers.stored.accurate import AccurateResolver
+from antecede.resolvers.stored.fast import TreeScorer
+from antecede.resolvers.stored.resolver import LearnedResolver
+from antecede.resolvers.stored.standard import EncoderScorer
 from antecede.runtime.encoder import Architecture, Encoder
 from antecede.runtime.folder import SHIPPED, ModelFolder
 

@@ -10,8 +10,8 @@ import numpy as np
 from antecede.core.document import Token
 from antecede.core.mention import Kind, Mention, Passage, Utterance
 from antecede.core.text import Text
-from antecede.resolvers.ranked.blocks import Block, Blocks, scored_mentions
-from antecede.resolvers.ranked.features import Ints
+from antecede.resolvers.stored.blocks import Block, Blocks, scored_mentions
+from antecede.resolvers.stored.features import Ints
 from antecede.runtime.wordpieces import WordPieces
 
 WINDOW, _OVERLAP = 382, 48  # in word pieces, without the two control tokens

@@ -1,6 +1,6 @@
 import pytest
 
-from antecede.english.language import foreign_paragraphs
+from antecede.runtime.language import foreign_paragraphs
 
 SPANISH = "Pedro llegó tarde y he comido."
 

@@ -14,11 +14,11 @@ from antecede.core.text import Text
 from antecede.english.grammar import opener_of
 from antecede.resolvers.base import Discourse, PronounResolver, Read
 from antecede.resolvers.constraints import agrees
-from antecede.resolvers.ranked.decoder import Decision, logistic, odds
-from antecede.resolvers.ranked.dispute import AHEAD, REACH, Dispute, dispute_in
-from antecede.resolvers.ranked.resolver import LearnedResolver
 from antecede.resolvers.reasoner.cloze import Cloze
 from antecede.resolvers.reasoner.scoring import Reals, describe_scores, reason, softmax, verdict_on
+from antecede.resolvers.stored.decoder import Ranking, logistic, odds
+from antecede.resolvers.stored.dispute import AHEAD, REACH, Dispute, dispute_in
+from antecede.resolvers.stored.resolver import LearnedResolver
 from antecede.runtime.encoder import Encoder
 
 #: What the gate looks at. All of it lies within a few sentences of the pronoun.
@@ -126,7 +126,7 @@ class AccurateResolver(PronounResolver):
         scored = self._base.scorer.score(discourse)
         return self._base.decode(discourse, scored, partial(self._review, discourse.text))
 
-    def _review(self, text: Text, decision: Decision) -> None:
+    def _review(self, text: Text, decision: Ranking) -> None:
         dispute = dispute_in(decision)
         if dispute is None or logistic(self._gate, gate_features(dispute)) < self._threshold:
             decision.notes["decided by"] = "standard"

@@ -7,8 +7,8 @@ from antecede.core.pronouns import SPEAKERS
 from antecede.core.resolution import Link, Quote, Resolution
 from antecede.core.text import Span
 from antecede.formats.display import referent_words
-from antecede.formats.report.figures import Figure
-from antecede.formats.report.parts import quoted, shortened
+from antecede.report.figures import Figure
+from antecede.report.parts import quoted, shortened
 
 _BUTTON = 'role="button" tabindex="0"'
 _LONGEST_LABEL, _CANDIDATES = 30, 5

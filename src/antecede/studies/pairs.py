@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from antecede.english.mentions import passages_from
-from antecede.english.options import pose
 from antecede.evaluation.choice_sets import ChoiceExample
 from antecede.resolvers.knowledge.analysis import Features, Schema
 from antecede.resolvers.knowledge.ranker import COMPONENTS, difference, is_published, score
 from antecede.resolvers.knowledge.resolver import clash_lead, schemas_of
 from antecede.resolvers.knowledge.sources import Sources
-from antecede.runtime.svm import fit_svm
+from antecede.resolvers.questions import pose
 from antecede.syntax.parser import Parser
+from antecede.training.svm import fit_svm
 
 _BASELINE_COST, _COST, FOLDS = 0.025, 0.006, 10
 
