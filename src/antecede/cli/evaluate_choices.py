@@ -13,8 +13,8 @@ from antecede.evaluation.tables import Table
 from antecede.pipeline import Pipeline
 from antecede.resolvers.knowledge.resolver import KnowledgeResolver
 from antecede.studies.hard_pronouns import BASELINES, hard_study
-from antecede.studies.pairs import knowledge_pairs
 from antecede.syntax.parser import Parser
+from antecede.training.pairs import knowledge_pairs
 
 Example = TypeVar("Example")
 Result = TypeVar("Result")

@@ -7,7 +7,7 @@ from antecede.evaluation.metrics.choices import COLUMNS, Marks, figures, marks_o
 from antecede.evaluation.tables import Cell, Table, percent
 from antecede.resolvers.knowledge.ranker import COMPONENTS, is_published
 from antecede.resolvers.knowledge.tables import PERSON
-from antecede.studies.pairs import FOLDS, Pair, cross_validated_leads, fit_pairs, leads
+from antecede.training.pairs import FOLDS, Pair, cross_validated_leads, fit_pairs, leads
 
 BASELINES = ("random", "sieve", "baseline-ranker", "combined")
 # The paper's figures: correct, wrong, no decision.

@@ -35,15 +35,15 @@ from antecede.runtime.folder import (
     read_weights,
     write_tensors,
 )
-from antecede.studies.pairs import (
+from antecede.syntax.parser import Parser
+from antecede.training.logit import fit_logistic
+from antecede.training.outside_knowledge import convert_ngrams, read_mpqa, read_schemas
+from antecede.training.pairs import (
     cross_validated_leads,
     fit_gaps,
     fit_pairs,
     knowledge_pairs,
 )
-from antecede.syntax.parser import Parser
-from antecede.training.logit import fit_logistic
-from antecede.training.outside_knowledge import convert_ngrams, read_mpqa, read_schemas
 from antecede.training.word_knowledge import compute_lexicons
 
 logger = logging.getLogger("antecede")
