@@ -103,6 +103,24 @@ def test_a_wrong_replace_is_refused_before_any_work(wanted, message, command, cl
         spacy.blank("en").add_pipe("antecede", config={"resolver": "lrc", "replace": wanted})
 
 
+def test_a_threshold_is_refused_where_there_are_no_probabilities(load, command, client, tmp_path):
+    (path := tmp_path / "a.txt").write_text("")
+    for call in (("rewrite", path), ("resolve", path), ("batch", path, tmp_path / "out")):
+        status, out, said = command(*call, "--min-probability", 0.99, *LRC)
+        assert (status, out, "no probabilities" in said) == (2, "", True)
+    options = {"resolver": "lrc", "min_probability": 0.99}
+    answer = client.post("/v1/resolve", params=options, json={"text": ""})
+    assert (answer.status_code, "no probabilities" in answer.json()["error"]) == (422, True)
+    for call in (
+        lambda: load("lrc").resolve("").rewrite(min_probability=0),
+        lambda: spacy.blank("en").add_pipe("antecede", config=options),
+        lambda: langchain.Rewriter(**options),
+        lambda: llama_index.Rewriter(**options),
+    ):
+        with pytest.raises(UsageError, match="no probabilities"):
+            call()
+
+
 @pytest.mark.parametrize(
     "options", [{"min_probability": "high"}, {"replace": None}, {"keep_quotes": "no"}]
 )

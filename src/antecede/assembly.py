@@ -31,7 +31,7 @@ def assemble(
     findings: Findings,
     marks: Sequence[tuple[Span, str]],
     *,
-    min_probability: float,
+    min_probability: float | None,
     explain: bool,
 ) -> Resolution:
     foreign = foreign_places(text)

@@ -1,13 +1,11 @@
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from antecede import Span, UsageError
-from antecede.integrations import spacy_component
+from antecede import InputError, UsageError
 from antecede.runtime.spacy_pipeline import default_pipeline
 
 TEXT = "🎉 Ana  left.\n\nShe’s waving."
@@ -24,7 +22,7 @@ def check(doc):
     assert doc._.resolved_text == "🎉 Ana  left.\n\nAna is waving."
     assert doc._.pronoun_links[0]["pronoun"] == {"start": 14, "end": 17, "text": "She"}
     assert [token._.referent.text for token in doc if token._.referent] == ["Ana"]
-    assert [span.text for span in doc.spans["antecede_chain_1"]] == ["Ana", "She"]
+    assert [span.text for span in doc._.antecede_chains[0]] == ["Ana", "She"]
 
 
 def test_it_sets_the_extensions(nlp):
@@ -82,30 +80,80 @@ def test_a_doc_that_the_first_release_saved(nlp):
     assert referents(doc[6:].as_doc(copy_user_data=True)) == []
 
 
-def test_clusters_and_quotations_are_span_groups(nlp):
-    doc, ana, me = nlp.make_doc('"I won," said Ana.'), Span(14, 17, "Ana"), Span(1, 2, "I")
-    cluster = SimpleNamespace(kind="person", mentions=(me, ana))
-    quote = SimpleNamespace(quote=Span(0, 8, '"I won,"'), speaker=ana)
-    result = SimpleNamespace(links=(), chains=(), clusters=[cluster], quotes=[quote])
-    spacy_component._annotate(doc, result)
-    stored = DocBin(docs=[nlp.make_doc("Hello."), doc], store_user_data=True).to_bytes()
+def texts(groups):
+    return [[span.text for span in group] for group in groups]
+
+
+@pytest.mark.filterwarnings("ignore:.*W101")
+def test_joined_documents_keep_their_own_entities(nlp):
+    docs = [nlp("Ana left. She waved."), nlp('"I won," said Tom.'), nlp("Ana left. She waved.")]
+    stored = DocBin(docs=docs, store_user_data=True).to_bytes()
     doc = Doc.from_docs(list(DocBin().from_bytes(stored).get_docs(nlp.vocab)))
-    mentions = [(span.text, span.label_) for span in doc.spans["antecede_cluster_1"]]
-    assert mentions == [("I", "person"), ("Ana", "person")]
-    (span,) = doc.spans["antecede_quotes"]
-    assert (span.text, span._.quote_speaker.text) == ('"I won,"', "Ana")
+    assert texts(doc._.antecede_clusters) == [["Ana", "She"], ["I", "Tom"], ["Ana", "She"]]
+    assert doc._.antecede_clusters[0][0].label_ == "person"
+    assert [chain[0].start_char for chain in doc._.antecede_chains if chain[0].text == "Ana"] == [
+        0,
+        40,
+    ]
+    assert [(q.text, q._.quote_speaker.text) for q in doc._.antecede_quotes] == [
+        ('"I won,"', "Tom")
+    ]
+    piece = doc[-6:].as_doc(copy_user_data=True)
+    assert texts(piece._.antecede_clusters) == [["Ana", "She"]]
 
 
-def test_the_reader_needs_no_parser_before_it():
-    nlp = spacy.blank("en")
-    nlp.add_pipe("antecede")
-    check(nlp(TEXT))
-    doc = nlp('"I am going," said Ana, and she left.')
-    assert [span.text for span in doc.spans["antecede_cluster_1"]] == ["I", "Ana", "she"]
-    assert doc.spans["antecede_quotes"][0]._.quote_speaker.text == "Ana"
+def test_merging_tokens_later_shifts_nothing(nlp):
+    doc = nlp("Ana Maria Ruiz left. She waved.")
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:3])
+    assert texts(doc._.antecede_clusters) == [["Ana Maria Ruiz", "She"]]
+    assert referents(doc) == [("She", "Ana Maria Ruiz", 0)]
 
 
-def test_a_component_that_the_first_release_pickled(nlp):
-    component = object.__new__(spacy_component.Component)
-    vars(component).update(_settings=("lrc", None, None), _min_probability=0.5)
-    check(component(nlp(TEXT, disable=["antecede"])))
+@pytest.mark.parametrize(
+    "text", ["Ines fixed the pump. She was glad.", "Ana said\nthat she\nhad won--she's glad.", TEXT]
+)
+def test_the_reader_gives_the_same_answers_with_any_host(nlp, load, text):
+    blank, result = spacy.blank("en"), load("standard").resolve(text)
+    blank.add_pipe("antecede")
+    for doc in (nlp(text), blank(text)):
+        assert doc._.pronoun_links == [link.to_dict() for link in result.links]
+        assert doc._.resolved_text == result.rewrite()
+
+
+@pytest.mark.parametrize("resolver", ["standard", "lrc"])
+def test_markup(resolver):
+    nlp, page = spacy.blank("en"), "<pre>She ran.</pre><p>Ana left. {} waved.</p>".format
+    nlp.add_pipe("antecede", config={"resolver": resolver, "markup": "html"})
+    assert nlp(page("She"))._.resolved_text == page("Ana")
+
+
+def test_a_saved_pipeline_has_its_cast_list(tmp_path):
+    (cast := tmp_path / "cast.csv").write_text("entity,goes_by\nTom,she\nAna,he\n")
+    nlp, text = spacy.blank("en"), "Tom met Ana, and she waved."
+    nlp.add_pipe("antecede", config={"cast": str(cast), "min_probability": 0})
+    cast.unlink()
+    nlp.to_disk(tmp_path / "saved")
+    fresh = spacy.util.load_model_from_config(nlp.config)
+    with pytest.raises(InputError, match=r"cast\.csv"):
+        fresh(text)
+    for again in (spacy.load(tmp_path / "saved"), fresh.from_bytes(nlp.to_bytes())):
+        assert again(text)._.resolved_text == "Tom met Ana, and Tom waved."
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "min_probability = 0.5",
+        'cast = null\ndevice = "cpu"\nfirst_in = null\nkeep_quotes = false\n'
+        'min_probability = null\nnames = "nearest"\nreplace = "pronouns"\nstyle = "replace"',
+    ],
+    ids=["4b5afdd", "b7c1d73"],
+)
+def test_a_pipeline_that_an_earlier_release_saved(nlp, tmp_path, settings):
+    spacy.blank("en").to_disk(tmp_path)
+    config = (tmp_path / "config.cfg").read_text()
+    config = config.replace("pipeline = []", 'pipeline = ["antecede"]')
+    config += '\n[components.antecede]\nfactory = "antecede"\nfilter = null\nresolver = "lrc"\n'
+    (tmp_path / "config.cfg").write_text(f"{config}threads = null\n{settings}\n")
+    check(spacy.load(tmp_path).get_pipe("antecede")(nlp(TEXT, disable=["antecede"])))

@@ -1,9 +1,11 @@
 """The LangChain and LlamaIndex adapters, within those libraries' own pipelines."""
 
 import asyncio
+import json
 import pickle
 import subprocess
 import sys
+import threading
 
 import pytest
 from langchain_core.documents import Document
@@ -11,9 +13,10 @@ from langchain_text_splitters import CharacterTextSplitter
 from llama_index.core import Document as Source
 from llama_index.core.ingestion import IngestionCache, IngestionPipeline
 from llama_index.core.node_parser import TokenTextSplitter
-from llama_index.core.schema import ImageNode, TextNode
+from llama_index.core.schema import ImageNode, MediaResource, TextNode
 
 from antecede import InputError, UsageError, langchain, llama_index
+from antecede.runtime.folder import SHIPPED
 
 TEXT, WANTED = "Ana left.\n\nShe waved.", ["Ana left.", "Ana waved."]
 BOTH = pytest.mark.parametrize("adapter", [langchain.Rewriter, llama_index.Rewriter])
@@ -56,6 +59,39 @@ def test_only_a_node_that_changes_loses_its_embedding():
     assert (changed.embedding, same.embedding, image.image) == (None, [1.0], "AA==")
 
 
+def test_a_changed_document_keeps_its_resource():
+    kept = {"url": "https://example.org/a", "path": "a.txt", "mimetype": "text/plain"}
+    given = Source(text_resource=MediaResource(text=TEXT, embeddings={"dense": [1.0]}, **kept))
+    (new,) = llama_index.Rewriter("lrc")([given])
+    assert new.text_resource == MediaResource(text="\n\n".join(WANTED), **kept)
+    assert given.text == TEXT
+
+
+def test_the_event_loop_is_not_blocked(monkeypatch):
+    def thread(*_):
+        return threading.current_thread().name
+
+    monkeypatch.setattr("antecede.adapters.TextRewriter._rewritten", thread)
+    ingestion = IngestionPipeline(transformations=[llama_index.Rewriter("lrc")])
+    (node,) = asyncio.run(ingestion.arun(documents=[Source(text=TEXT)]))
+    assert node.text not in (TEXT, thread())
+
+
+def test_a_copy_follows_its_new_options():
+    first = llama_index.Rewriter("lrc")
+    assert rewritten(first.model_copy(update={"style": "annotate"}), TEXT).endswith("[Ana] waved.")
+    other = first.model_copy(update={"resolver": SHIPPED / "baseline-ranker"})
+    assert other.fingerprint != first.fingerprint
+    with pytest.raises(UsageError, match="style is 'bold'"):
+        first.model_copy(update={"style": "bold"})
+
+
+@BOTH
+def test_the_resolver_may_be_a_path(adapter):
+    rewriter = pickle.loads(pickle.dumps(adapter(SHIPPED / "baseline-ranker")))
+    assert rewritten(rewriter, TEXT) == "\n\n".join(WANTED)
+
+
 def test_the_ingestion_cache_tells_options_and_cast_lists_apart(tmp_path):
     cache, cast = IngestionCache(), tmp_path / "cast.csv"
 
@@ -71,7 +107,8 @@ def test_the_ingestion_cache_tells_options_and_cast_lists_apart(tmp_path):
 
 
 def test_a_transformation_is_stored_and_read_again():
-    stored = llama_index.Rewriter("lrc", style="annotate").to_json()
+    stored = llama_index.Rewriter("lrc", style="annotate").to_dict()
+    stored = json.dumps(stored | {"device": "cpu"})  # as 0.1.0 stored it
     assert rewritten(llama_index.Rewriter.from_json(stored), TEXT).endswith("She [Ana] waved.")
 
 
@@ -86,6 +123,8 @@ def test_it_pickles_with_its_keywords(adapter):
 def test_a_wrong_call_fails_at_once_and_a_wrong_document_is_named(adapter):
     with pytest.raises(UsageError, match="follows only pronouns"):
         adapter("lrc", replace=["speakers"])
+    with pytest.raises(UsageError, match="no markup 'tex'"):
+        adapter("lrc", markup="tex")
     with pytest.raises(TypeError, match="keep_quote"):
         adapter("lrc", keep_quote=True)
     with pytest.raises(InputError, match=r"^(documents\[0\]|[\da-f-]+): .*not SubRip"):

@@ -11,7 +11,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from antecede.pipeline import Pipeline
-from antecede.runtime.checkpoint import ROBERTA_LARGE, Source
+from antecede.runtime.encoder import Encoder
 from antecede.service import app, models
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -85,7 +85,7 @@ def _server(load):
     with pytest.MonkeyPatch.context() as patch, socket.create_server(("127.0.0.1", 0)) as listener:
         patch.setattr(Pipeline, "resolve", counted)
         patch.setattr(models, "load", loaded)
-        patch.setattr(Source, "is_fetched", lambda source: source != ROBERTA_LARGE)
+        patch.setattr(Encoder, "is_downloaded", lambda _: False)
         config = uvicorn.Config(app.create_app(models.Settings("fast")), log_level="warning")
         running = uvicorn.Server(config)
         thread = threading.Thread(target=running.run, args=([listener],))

@@ -108,24 +108,18 @@ def test_by_keyboard_the_slider_and_the_menu_run_no_model(front, server):
     expect(page.locator(".text .doubtful")).to_have_text("she")
     page.focus("#resolver")
     press("ArrowUp")
-    expect(page.locator("#resolver-purpose")).to_contain_text("a download of 1.4 GB")
+    expect(page.locator("#resolver-purpose")).to_contain_text("antecede download")
     press("ArrowUp")
     expect(page.locator("#resolver-purpose")).to_contain_text("The best choice")
     assert server.runs == [text]
 
 
-def test_a_download_waits_for_consent(front, server):
+def test_a_missing_model_is_not_downloaded(front, server):
     page = front()
     page.select_option("#chooser", "accurate")
     button(page, "Compare").click()
-    button(page, "Cancel").click()
-    expect(page.locator("#choose .status")).to_contain_text("Nothing was downloaded")
-    resolve(page, "Ana sat. She read.", "accurate")
-    expect(page.locator(".consent")).to_contain_text("has to download 1.4 GB")
+    expect(page.locator("#choose .status")).to_contain_text("antecede download --resolver accurate")
     assert server.runs == []
-    button(page, "Download 1.4 GB").click()
-    expect(page.locator("#rewritten")).to_have_text("Ana sat. Ana read.")
-    assert server.runs[0] == "load accurate"
 
 
 def test_options_that_a_resolver_lacks_are_off_and_say_why(front):

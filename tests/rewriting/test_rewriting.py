@@ -109,10 +109,9 @@ def test_only_the_first_pronoun_of_a_unit(load):
         result.rewrite(first_in="page")
 
 
-def test_min_probability_holds_back_only_links_that_have_one(load):
+def test_min_probability_holds_back_links(load):
     text = "Ana came. She waved."
     assert load("fast").resolve(text).rewrite(min_probability=1) == text
-    assert load("lrc").resolve(text).rewrite(min_probability=1) == "Ana came. Ana waved."
 
 
 def test_markdown_code_and_targets_stay(load):

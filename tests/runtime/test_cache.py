@@ -1,11 +1,14 @@
+import os
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
-from antecede.runtime.cache import cached
+from antecede import ModelError
+from antecede.runtime.cache import cache_folder, cached
 
 
 def test_an_interrupted_build_leaves_nothing_that_counts(cache):
@@ -61,6 +64,40 @@ def test_an_entry_of_the_first_release_is_kept_and_checked_from_then_on(cache):
     path.write_bytes(b"")
     cached("model", _fill)
     assert path.stat().st_size == 700_000
+
+
+def test_others_may_read_all_of_an_entry(cache):
+    def build(folder):
+        _fill(folder)
+        (folder / "inner" / "weights.bin").chmod(0o600)
+
+    mask = os.umask(0o077)
+    try:
+        folder = cached("model", build)
+    finally:
+        os.umask(mask)
+    for path in (folder, *folder.rglob("*")):
+        assert path.stat().st_mode & 0o077 == (0o055 if path.is_dir() else 0o044)
+
+
+@pytest.mark.parametrize("recorded", [True, False])
+def test_a_cache_that_cannot_be_written_works(cache, monkeypatch, recorded):
+    def refuse(*_):
+        raise PermissionError  # Modes would not stop root.
+
+    folder = cached("model", _fill)
+    if not recorded:
+        (folder / "checksums.json").unlink()
+    for writer in ("FileLock", "written_whole"):
+        monkeypatch.setattr(f"antecede.runtime.cache.{writer}", refuse)
+    assert cached("model", _fill) == folder
+    with pytest.raises(ModelError, match="Set ANTECEDE_CACHE"):
+        cached("other", _fill)
+
+
+def test_a_tilde_is_the_home_folder(monkeypatch):
+    monkeypatch.setenv("ANTECEDE_CACHE", "~/x")
+    assert cache_folder() == Path.home() / "x"
 
 
 def test_a_warm_start_needs_no_network_and_no_pytorch(load):

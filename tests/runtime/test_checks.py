@@ -9,6 +9,7 @@ from pathlib import PureWindowsPath
 
 import numpy as np
 import pytest
+from spacy.tokens import Token
 
 import antecede
 from antecede import ModelError
@@ -18,6 +19,8 @@ from antecede.runtime import lexicon
 from antecede.runtime.database import address_of, open_read_only
 from antecede.runtime.folder import SHIPPED, ModelFolder, refresh_shipped
 from antecede.runtime.onnx_graph import Graph, open_session
+from antecede.runtime.sessions import Sessions
+from antecede.syntax import stems
 
 T = "Ana left. She waved."
 
@@ -96,6 +99,30 @@ def test_sqlite_takes_a_windows_path(path, address):
     assert address_of(PureWindowsPath(path)) == f"{address}?immutable=1"
     with pytest.raises(sqlite3.OperationalError, match="unable to open"):  # not "invalid uri"
         sqlite3.connect(f"{address}?mode=ro", uri=True)
+
+
+def test_an_error_of_onnx_runtime_is_passed_on(tmp_path):
+    (graph := tmp_path / "graph.onnx").write_bytes(b"no graph")
+    with pytest.raises(ModelError, match=r"graph\.onnx.*INVALID_PROTOBUF"):
+        Sessions(lambda: graph, 1).run({})
+
+
+def test_the_hosts_token_extensions_are_left_as_they_are(monkeypatch):
+    monkeypatch.delitem(sys.modules, "lemminflect", raising=False)
+    monkeypatch.setattr("spacy.tokens.underscore.Underscore.token_extensions", {})
+    Token.set_extension("inflect", default="the host's")
+    assert stems._lemminflect.__wrapped__().getLemma("mice", "NOUN") == ("mouse",)
+    assert (Token.get_extension("inflect")[0], Token.has_extension("lemma")) == (
+        "the host's",
+        False,
+    )
+
+
+@pytest.mark.parametrize(("package", "name"), [("spacy", "lrc"), ("lightgbm", "knowledge")])
+def test_a_missing_package_names_its_extra(monkeypatch, package, name):
+    monkeypatch.setitem(sys.modules, package, None)
+    with pytest.raises(ModelError, match=f"{package}.*`spacy` extra"):
+        antecede.load(name).resolve(T)
 
 
 def test_a_missing_openmp_library_is_named(monkeypatch):

@@ -33,6 +33,8 @@ def test_another_language_is_found(paragraph):
         "Add tofu, jalapeño, dashi. Stir it.",
         "王伟 met 李小龙先生. He left.",
         'She said "que será, será" and left.',
+        "Well you can cut em too short.",
+        "mkdb — create a new SQLite database",
         "x = y + 1; est. 1999",
         "",
     ],
@@ -54,4 +56,4 @@ def test_another_language_is_left_alone_with_a_warning(load, caplog):
     assert [[span.text for span in chain] for chain in result.chains] == [["Tom", "He"]]
     [warning] = [record for record in caplog.records if record.name == "antecede"]
     assert warning.levelname == "WARNING"
-    assert "1 paragraph alone, as not English" in warning.getMessage()
+    assert warning.getMessage() == "Leaving 1 paragraph alone, as not English, starting at line 3."

@@ -30,7 +30,7 @@ def port():
 
 @contextmanager
 def posted(port, body, length=None):
-    head = "POST /v1/resolve HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n"
+    head = "POST /v1/resolve HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
     with socket.create_connection(("127.0.0.1", port), timeout=60) as client:
         client.sendall(f"{head}Content-Length: {length or len(body)}\r\n\r\n{body}".encode())
         httpx.get(f"http://127.0.0.1:{port}/healthz", trust_env=False)  # So it has been heard.
@@ -72,11 +72,15 @@ def test_odd_metadata(port):
     assert post(port, f'{{"text": "a", "id": {"[" * 600}{"]" * 600}}}').status_code == 422
 
 
-def test_sigterm_waits_for_no_client():
+def test_the_command_checks_hosts_and_sigterm_waits_for_no_client():
     arguments = [*ANTECEDE, "serve", "--port", "0", "--upload-seconds", "600", *LRC]
+    arguments += ["--allow-host", "proxy.example"]
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as server:
         try:
             port = int(re.search(r":(\d+)/", server.stderr.readline())[1])
+            for host, status in (("other.example", 400), ("Proxy.example:443", 200)):
+                address, headers = f"http://127.0.0.1:{port}/healthz", {"Host": host}
+                assert httpx.get(address, headers=headers, trust_env=False).status_code == status
             with posted(port, '{"te', 100) as client:
                 server.terminate()
                 server.wait(60)

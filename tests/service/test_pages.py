@@ -5,7 +5,6 @@ from fastapi.testclient import TestClient
 
 from antecede.catalogue import RESOLVERS
 from antecede.resolvers.knowledge.ranker import COMPONENTS
-from antecede.runtime.checkpoint import ROBERTA_LARGE, Source
 from antecede.runtime.folder import SHIPPED
 from antecede.service import replies
 from antecede.service.app import create_app
@@ -42,13 +41,13 @@ def test_the_description(client):
 
 
 def test_the_menu_has_every_resolver_and_every_kind_of_evidence():
-    assert sorted(entry["name"] for entry in menu("lrc")) == sorted(RESOLVERS)
+    assert sorted(entry["name"] for entry in menu("lrc", {}.get)) == sorted(RESOLVERS)
     assert COMPONENTS.keys() <= EVIDENCE.keys()
 
 
 @pytest.mark.parametrize("name", [name for name in RESOLVERS if name != "accurate"])
 def test_the_menu_is_true(load, name):
-    entry, pipeline = next(e for e in menu("lrc") if e["name"] == name), load(name)
+    entry, pipeline = next(e for e in menu("lrc", {}.get) if e["name"] == name), load(name)
     link = pipeline.resolve("Susan said that she was ready.").links[0]
     assert entry["probabilities"] == (link.probability is not None)
     assert entry["entities"] == pipeline._resolver.takes_a_cast
@@ -56,19 +55,8 @@ def test_the_menu_is_true(load, name):
 
 
 def test_a_served_folder_heads_the_menu():
-    first = menu(str(SHIPPED / "fast"))[0]
+    first = menu(str(SHIPPED / "fast"), {}.get)[0]
     assert (first["name"], first["label"], first["probabilities"]) == ("", "fast", True)
-
-
-def test_what_is_fetched(tmp_path, monkeypatch):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    folder = tmp_path / "models--FacebookAI--roberta-large" / "snapshots" / ROBERTA_LARGE.revision
-    folder.mkdir(parents=True)
-    for name in ("config.json", "tokenizer.json", "model.safetensors"):
-        assert not ROBERTA_LARGE.is_fetched()
-        (folder / name).touch()
-    assert ROBERTA_LARGE.is_fetched()
-    assert Source(str(tmp_path)).is_fetched()
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,11 @@ from typing import Annotated
 
 from typer import Option
 
+from antecede.catalogue import RESOLVERS
 from antecede.cli import options
-from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER, load
+from antecede.pipeline import load
 from antecede.runtime.cache import cache_folder
+from antecede.runtime.extras import MissingExtra
 
 logger = logging.getLogger("antecede")
 
@@ -18,7 +20,14 @@ def download(
     ] = None,
     parser: options.Parser = None,
 ) -> None:
-    """Fetch and convert the models now, so that everything works offline."""
-    for name in resolver or (DEFAULT_RESOLVER, DEFAULT_CHOOSER):
-        load(name, parser=parser).prepare()
-    logger.info("Ready to work offline. The cache is %s", cache_folder())
+    """Fetch and convert the models now, so that they work offline."""
+    ready = []
+    for name in resolver or RESOLVERS:
+        try:
+            load(name, parser=parser).prepare()
+            ready.append(name)
+        except MissingExtra as error:
+            if resolver:
+                raise
+            logger.warning("%s is left out. %s", name, error)
+    logger.info("Ready to work offline with %s. The cache is %s", ", ".join(ready), cache_folder())

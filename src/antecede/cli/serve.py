@@ -3,7 +3,7 @@
 import logging
 import signal
 import socket
-from importlib.util import find_spec
+from ipaddress import ip_address
 from typing import Annotated
 
 from typer import Option
@@ -11,6 +11,7 @@ from typer import Option
 from antecede.cli import options
 from antecede.core.errors import UsageError
 from antecede.pipeline import cast_from
+from antecede.runtime.extras import from_extra
 
 logger = logging.getLogger("antecede")
 _GRACE_SECONDS = 3
@@ -19,6 +20,9 @@ _GRACE_SECONDS = 3
 def serve(
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
     host: Annotated[str, Option(help="The address to bind. There is no login.")] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None, Option(help="A name that requests may give as Host, such as a proxy's.")
+    ] = None,
     resolver: Annotated[
         str | None, Option(help="For requests that name none. By default, as for the commands.")
     ] = None,
@@ -31,15 +35,12 @@ def serve(
     cast: options.Cast = None,
 ) -> None:
     """Serve the HTTP API and a page to try it on."""
-    if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise UsageError("Serving needs FastAPI and uvicorn. Install the `serve` extra.")
-    import uvicorn
+    with from_extra("serve"):
+        import uvicorn
 
-    from antecede.service.app import create_app
-    from antecede.service.models import Settings
+        from antecede.service.app import create_app
+        from antecede.service.models import Settings
 
-    limits = (max_bytes, queue, upload_seconds)
-    app = create_app(Settings(resolver, filter, parser, threads, *limits, cast_from(cast)))
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
@@ -47,7 +48,13 @@ def serve(
         raise UsageError(
             f"Cannot listen on {host}, port {port} ({error.strerror}). Choose another --port."
         ) from None
-    logger.info("Serving at http://%s:%d/", *listener.getsockname()[:2])
+    address, port = listener.getsockname()[:2]
+    hosts = None  # On a network, it may go by any name.
+    if allow_host or ip_address(address).is_loopback:
+        hosts = ("localhost", "127.0.0.1", "::1", host, address, *(allow_host or ()))
+    limits = (max_bytes, queue, upload_seconds)
+    app = create_app(Settings(resolver, filter, parser, threads, *limits, cast_from(cast), hosts))
+    logger.info("Serving at http://%s:%d/", f"[{address}]" if ":" in address else address, port)
     # uvicorn raises the signal again once it has shut down. That must not wait for a thread.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_GRACE_SECONDS)

@@ -66,6 +66,17 @@ class EditOptions:
         listed = ",".join(map(str, self.replace if several else [self.replace])).split(",")
         return tuple(sorted({target.strip() for target in listed} - {""}))
 
+    def threshold(self, resolvers_own: float | None) -> float | None:
+        """The least probability of an edit. A resolver that gives no probabilities has none."""
+        if self.min_probability is None:
+            return resolvers_own
+        if resolvers_own is None:
+            raise UsageError(
+                "This resolver gives no probabilities, so min_probability can hold nothing back. "
+                "Leave it out, or use standard, accurate or fast."
+            )
+        return self.min_probability
+
     def keywords(self) -> EditKeywords:
         return cast(EditKeywords, asdict(self))
 

@@ -107,7 +107,7 @@ class NounPhrase:
 
 
 class Editor(Protocol):
-    min_probability: float
+    min_probability: float | None
 
     def edits(self, options: EditOptions) -> list[Edit]: ...
 

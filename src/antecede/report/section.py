@@ -21,7 +21,7 @@ def section(result: Resolution, min_probability: float | None = None) -> str:
     if length > _SHORT:
         cast = cast_list(list(figures.values()), length, picture(result, figures))
     names = json.dumps([" ".join(f.name.split()) for f in figures.values()], ensure_ascii=False)
-    text = "".join(marked_text(result.text, marks_of(result, figures, least)))
+    text = "".join(marked_text(result.text, marks_of(result, figures, least or 0)))
     return (
         f'<div class="result" data-length="{length}" data-names="{quoted(names)}">'
         f'{cast}<div class="text">{text}</div></div>\n'

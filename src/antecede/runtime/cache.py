@@ -19,7 +19,12 @@ logger = logging.getLogger("antecede")
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("ANTECEDE_CACHE") or user_cache_path("antecede"))
+    # No shell expands the ~ in a Dockerfile's ENV or in a .env file.
+    return Path(os.path.expanduser(os.environ.get("ANTECEDE_CACHE") or user_cache_path("antecede")))
+
+
+def is_cached(name: str) -> bool:
+    return os.path.isdir(cache_folder() / name)
 
 
 def cached(name: str, build: Callable[[Path], None]) -> Path:
@@ -72,6 +77,10 @@ def _build(folder: Path, build: Callable[[Path], None]) -> None:
     partial.mkdir()
     build(partial)
     _record(partial)
+    # Root may build it for a container's user, and some libraries write for the owner alone.
+    for path in (partial, *partial.rglob("*")):
+        with suppress(OSError):  # Some disks have no modes to set.
+            path.chmod(path.stat().st_mode | (0o555 if path.is_dir() else 0o444))
     if folder.exists():
         folder.rename(old)
     partial.rename(folder)

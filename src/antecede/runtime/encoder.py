@@ -1,7 +1,6 @@
 """RoBERTa with our adapters, converted once to an int8 ONNX graph and run without PyTorch."""
 
 import hashlib
-import logging
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,14 +12,13 @@ import numpy as np
 from rich.console import Console
 from rich.progress import track
 
-from antecede.runtime.cache import cached
+from antecede.runtime.cache import cached, is_cached
 from antecede.runtime.checkpoint import Checkpoint, Floats, Source
 from antecede.runtime.folder import read_tensors
 from antecede.runtime.onnx_graph import Graph
 from antecede.runtime.sessions import Sessions
 from antecede.runtime.wordpieces import WordPieces
 
-logger = logging.getLogger("antecede")
 _GRAPH_VERSION = 1  # Raise it when the conversion changes, so that old caches are not used.
 
 
@@ -50,11 +48,17 @@ class Encoder:
     @cached_property
     def folder(self) -> Path:
         """The converted encoder, which is downloaded and built if it is not in the cache."""
-        key = repr((_GRAPH_VERSION, self._architecture)).encode() + self._adapters.read_bytes()
-        name = f"{Path(self._architecture.source.name).name}-{hashlib.sha256(key).hexdigest()[:16]}"
         return cached(
-            name, lambda to: convert(self._architecture, read_tensors(self._adapters), to)
+            self._cache_name(),
+            lambda to: convert(self._architecture, read_tensors(self._adapters), to),
         )
+
+    def is_downloaded(self) -> bool:
+        return is_cached(self._cache_name()) or self._architecture.source.is_fetched()
+
+    def _cache_name(self) -> str:
+        key = repr((_GRAPH_VERSION, self._architecture)).encode() + self._adapters.read_bytes()
+        return f"{Path(self._architecture.source.name).name}-{hashlib.sha256(key).hexdigest()[:16]}"
 
     @cached_property
     def pieces(self) -> WordPieces:
@@ -72,14 +76,7 @@ class Encoder:
 
 
 def convert(architecture: Architecture, adapters: Mapping[str, Floats], folder: Path) -> None:
-    source = architecture.source
-    if source.revision:
-        logger.info(
-            "Fetching %s (%d MB) and converting it. This happens once.",
-            source.name,
-            source.megabytes,
-        )
-    checkpoint = Checkpoint(source)
+    checkpoint = Checkpoint(architecture.source)
     shutil.copyfile(checkpoint.folder / "tokenizer.json", folder / "tokenizer.json")
     _Converter(checkpoint, adapters).build(architecture).save(folder / "encoder.onnx")
 

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from antecede.core.errors import AntecedeError, ModelError
+from antecede.core.errors import ModelError
 from antecede.runtime.checkpoint import Floats
 from antecede.runtime.onnx_graph import open_session
 
@@ -18,7 +18,10 @@ _MOST_LANES = 4  # The decoder, on one thread, cannot take more.
 
 
 def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Within the process's affinity and its container's CPU quota."""
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 class Sessions:
@@ -65,8 +68,5 @@ class Sessions:
         graph = self._graph()
         try:
             return open_session(graph, threads)
-        except AntecedeError:
-            raise
         except Exception as error:  # ONNX Runtime's errors have no common base.
-            message = f"The encoder in {graph.parent} is damaged. Delete that folder."
-            raise ModelError(message) from error
+            raise ModelError(f"ONNX Runtime could not load {graph}: {error}") from error

@@ -3,9 +3,9 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
@@ -13,18 +13,19 @@ from antecede import __version__
 from antecede.jobs import choose_row, resolve_row
 from antecede.pipeline import DEFAULT_CHOOSER, DEFAULT_RESOLVER, Pipeline, settled
 from antecede.service.examples import with_examples
+from antecede.service.hosts import KnownHosts
 from antecede.service.limit import Limits
 from antecede.service.models import Models, Settings, failure
 from antecede.service.pages.routes import add_pages
 from antecede.service.replies import Choice, Health, Resolution, replies
-from antecede.service.schemas import ChooseRow, Explain, NamedResolver, ResolveRow, Rewriting
+from antecede.service.schemas import ChooseOptions, ChooseRow, ResolveOptions, ResolveRow
 
 
 def create_app(settings: Settings) -> FastAPI:
-    """The default resolver is loaded before this returns. The others load on first use."""
+    """The default resolver is fetched and loaded now. The others load on first use, if there."""
     models, default = Models(settings), settings.resolver or DEFAULT_RESOLVER
     chooser = settings.resolver or DEFAULT_CHOOSER
-    models.pipeline(default).resolve("Ana said that she was ready.")
+    models.prepare(default).resolve("Ana said that she was ready.")
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -38,11 +39,15 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(
         Limits, size=settings.max_bytes, seconds=settings.upload_seconds, refusal=failure
     )
+    if settings.hosts is not None:
+        app.add_middleware(KnownHosts, hosts=settings.hosts)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
         place = ".".join(str(part) for part in first["loc"][:2])
+        if first["type"] == "extra_forbidden":
+            return failure(422, f"{place}: There is no such option. /docs lists them.")
         hint = " Send one JSON object, as application/json." if len(first["loc"]) == 1 else ""
         return failure(422, f"{place}: {first['msg']}.{hint}")
 
@@ -56,29 +61,23 @@ def create_app(settings: Settings) -> FastAPI:
         return Health(status="ok")
 
     @app.post("/v1/resolve", responses=replies(Resolution))
-    async def resolve(
-        body: ResolveRow,
-        options: Rewriting,
-        resolver: NamedResolver = None,
-        explain: Explain = False,
-    ) -> Response:
+    async def resolve(body: ResolveRow, options: Annotated[ResolveOptions, Query()]) -> Response:
         """Resolve one row. The answer is the row that `antecede resolve --format jsonl` writes."""
-        row = body.row(options.markup)
+        row = replace(body.row(ResolveOptions), format=options.markup or body.markup or "text")
 
         def work(pipeline: Pipeline, progress: Callable[[float], None]) -> dict[str, Any]:
             editing = settled(pipeline, options.editing())
-            return resolve_row(pipeline, row, explain, progress).to_dict(**editing.keywords())
+            result = resolve_row(pipeline, row, options.explain, progress)
+            return result.to_dict(**editing.keywords())
 
-        return await models.answer(resolver or body.resolver or default, row, work)
+        return await models.answer(options.resolver or body.resolver or default, row, work)
 
     @app.post("/v1/choose", responses=replies(Choice))
-    async def choose(
-        body: ChooseRow, resolver: NamedResolver = None, explain: Explain = False
-    ) -> Response:
+    async def choose(body: ChooseRow, options: Annotated[ChooseOptions, Query()]) -> Response:
         """Choose among candidates. The answer is the row that `antecede choose` writes."""
-        row = body.row()
+        row = body.row(ChooseOptions)
         row = replace(row, meta=row.meta | {"pronoun": body.pronoun, "candidates": body.candidates})
-        name = resolver or body.resolver or chooser
+        name, explain = options.resolver or body.resolver or chooser, options.explain
         return await models.answer(name, row, lambda p, _: choose_row(p, row, explain).to_dict())
 
     add_pages(app, models, default, chooser)

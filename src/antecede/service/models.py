@@ -17,6 +17,8 @@ from antecede.formats.tables.json_rows import TOO_DEEP, is_too_deep
 from antecede.jobs import output_row
 from antecede.pipeline import Pipeline, load
 from antecede.resolvers.constraints import Filter
+from antecede.runtime.downloads import no_downloads
+from antecede.service.availability import missing_download
 
 _RETRY = {"Retry-After": "2"}
 _Work = Callable[[Pipeline, Callable[[float], None]], dict[str, Any]]
@@ -32,6 +34,7 @@ class Settings:
     queue: int = 8
     upload_seconds: float = 30
     cast: Cast | None = None
+    hosts: tuple[str, ...] | None = None  # that a request may name, or None for any
 
 
 def json_response(content: dict[str, Any], status: int = 200, headers: Any = None) -> Response:
@@ -47,17 +50,23 @@ class Models:
         self._settings, self._pipelines = settings, dict[str, Pipeline]()
         self._thread, self._waiting = ThreadPoolExecutor(1), 0
 
-    def pipeline(self, name: str) -> Pipeline:
-        if name not in self._pipelines:
-            s = self._settings
-            self._pipelines[name] = load(
-                name,
-                filter=s.filter,
-                parser=s.parser,
-                threads=s.threads,
-                cast=s.cast,
-            )
-        return self._pipelines[name]
+    def prepare(self, name: str) -> Pipeline:
+        """Load a resolver with all its models, downloading those that are missing."""
+        s = self._settings
+        pipeline = load(name, filter=s.filter, parser=s.parser, threads=s.threads, cast=s.cast)
+        pipeline.prepare()
+        self._pipelines[name] = pipeline
+        return pipeline
+
+    def missing(self, name: str) -> str | None:
+        """What to tell someone who asks for a resolver that needs a download."""
+        return None if name in self._pipelines else missing_download(name, self._settings.parser)
+
+    def _pipeline(self, name: str) -> Pipeline:
+        if advice := self.missing(name):
+            raise ModelError(advice)
+        with no_downloads():  # What is there may yet prove damaged.
+            return self._pipelines.get(name) or self.prepare(name)
 
     async def answer(self, name: str, row: Row, work: _Work) -> Response:
         """If this is cancelled, its work leaves the queue, or stops at its next passage."""
@@ -72,13 +81,13 @@ class Models:
                 raise CancelledError
 
         def job() -> Response:
-            return json_response(output_row(row, work(self.pipeline(name), progress)))
+            return json_response(output_row(row, work(self._pipeline(name), progress)))
 
         self._waiting += 1
         try:
             return await asyncio.wrap_future(self._thread.submit(job))
         except ModelError as error:
-            return failure(503, str(error), row.id, _RETRY)
+            return failure(503, str(error), row.id)
         except AntecedeError as error:
             return failure(422, str(error), row.id)
         finally:

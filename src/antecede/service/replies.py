@@ -140,11 +140,11 @@ class Failure(_Reply):
 def replies(shape: type[BaseModel]) -> dict[int | str, dict[str, Any]]:
     """What a route that takes a row may answer."""
     failures = {
-        400: "The body cannot be read.",
+        400: "The body cannot be read, or the Host is not allowed.",
         408: "The body took too long to arrive.",
         413: "The body is over the size limit.",
         422: "The row or an option is wrong.",
-        503: "The queue is full, or a model cannot be fetched. See Retry-After.",
+        503: "The queue is full (see Retry-After), or the resolver is not on this server.",
     }
     return {
         200: {"model": shape, "description": shape.__doc__},

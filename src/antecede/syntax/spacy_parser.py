@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from antecede.core.document import Sentence, Token
 from antecede.core.errors import ModelError
 from antecede.core.text import Text
+from antecede.runtime.extras import from_extra
 from antecede.runtime.lexicon import is_mostly_a_name
 from antecede.runtime.spacy_pipeline import default_pipeline
 from antecede.syntax.projection import project
@@ -43,7 +44,7 @@ class SpacyParser:
     def nlp(self) -> "Language":
         with self._lock:
             if self._nlp is None:
-                self._nlp = _load(self._name or default_pipeline(), self._entities)
+                self._nlp = _load(self._name, self._entities)
             return self._nlp
 
     def parse(self, text: Text) -> Iterator[Sentence]:
@@ -62,9 +63,11 @@ class SpacyParser:
         _ = self.nlp
 
 
-def _load(name: str | Path, entities: bool) -> "Language":
-    import spacy
+def _load(name: str | Path | None, entities: bool) -> "Language":
+    with from_extra("spacy"):
+        import spacy
 
+    name = name or default_pipeline()
     try:
         nlp = spacy.load(name, exclude=["senter"] if entities else ["senter", "ner"])
     except (OSError, ValueError) as error:

@@ -1,10 +1,12 @@
 """The forms in which words are counted: lemmas, without articles or words of degree."""
 
+import sys
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 from antecede.core.pronouns import words
+from antecede.runtime.extras import from_extra
 
 PASSED_OVER = words("a an the very really too quite just also still more most already")
 _FUNCTION_WORDS = words(
@@ -18,14 +20,29 @@ _CONTRACTIONS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have
 _CLASSES = {"NNS": "NOUN", "JJR": "ADJ", "JJS": "ADJ"}
 
 
+@cache
+def _lemminflect() -> Any:
+    """Import it with no trace: it claims spaCy's token extensions `lemma` and `inflect`."""
+    if "lemminflect" in sys.modules:
+        return sys.modules["lemminflect"]
+    with from_extra("spacy"):
+        from spacy.tokens.underscore import Underscore
+
+        hosts, Underscore.token_extensions = Underscore.token_extensions, {}
+        try:
+            import lemminflect  # noqa: F401
+        finally:
+            Underscore.token_extensions = hosts
+    return sys.modules.pop("lemminflect")  # A host that imports it later gets those extensions.
+
+
 @lru_cache(maxsize=200_000)
 def lemma_of(word: str, tag: str) -> str:
     """The lemma of a lower-case word with a Penn tag, whichever parser tagged it."""
-    from lemminflect import getLemma
-
+    lemmas = _lemminflect().getLemma
     if tag.startswith("VB"):
-        return _CONTRACTIONS.get(word) or next(iter(getLemma(word, "VERB")), "") or word
-    return (tag in _CLASSES and next(iter(getLemma(word, _CLASSES[tag])), "")) or word
+        return _CONTRACTIONS.get(word) or next(iter(lemmas(word, "VERB")), "") or word
+    return (tag in _CLASSES and next(iter(lemmas(word, _CLASSES[tag])), "")) or word
 
 
 class Stems(NamedTuple):
@@ -38,9 +55,7 @@ class Stems(NamedTuple):
 
 @lru_cache(maxsize=200_000)
 def stems_of(word: str) -> Stems:
-    from lemminflect import getAllLemmas
-
-    lemmas = getAllLemmas(word)
+    lemmas = _lemminflect().getAllLemmas(word)
     verb = (lemmas.get("AUX") or lemmas.get("VERB") or [""])[0]
     if word in _FUNCTION_WORDS or not word[0].isalpha():
         return Stems("", verb, False)

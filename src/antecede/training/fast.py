@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import lightgbm
 import numpy as np
 
 from antecede.core.atomic import replacing
@@ -14,7 +13,11 @@ from antecede.resolvers.reasoner.scoring import Reals
 from antecede.resolvers.stored.blocks import NOBODIES
 from antecede.resolvers.stored.fast import read_blocks, tree_features
 from antecede.resolvers.stored.features import COLUMN
+from antecede.runtime.extras import from_extra
 from antecede.training.labels import Labelled, Mask, chain_starts, targets
+
+with from_extra("spacy"):
+    import lightgbm
 
 logger = logging.getLogger("antecede")
 _ROUNDS_BETWEEN_CHECKPOINTS, _FOCUS_WEIGHT = 60, 2.0

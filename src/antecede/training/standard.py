@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from antecede.core.mention import Kind
-from antecede.resolvers.stored import network
+from antecede.resolvers.stored import scorer as network
 from antecede.resolvers.stored.blocks import NOBODIES
 from antecede.resolvers.stored.features import COLUMN, MENTION_COLUMNS, PAIR_COLUMNS, one_hot
 from antecede.resolvers.stored.windows import Window, read_windows

@@ -70,6 +70,7 @@ def _clashes(family: Family, candidate: Participant) -> bool:
 class KnowledgeResolver(PronounResolver):
     def __init__(self, ranker: Ranker, sharpness: float, base: LearnedResolver) -> None:
         self.ranker, self._sharpness, self._base = ranker, sharpness, base
+        self.min_probability = base.min_probability
 
     def prepare(self) -> None:
         if self.ranker.sources.encoder is not None:

@@ -103,6 +103,7 @@ def _short_form(clean: str, noun: Mention, rivals: Sequence[Mention]) -> str:
 
 class AccurateResolver(PronounResolver):
     uses_named_entities = False
+    min_probability = 0.5
 
     def __init__(
         self, base: LearnedResolver, encoder: Encoder, settings: Mapping[str, Any]

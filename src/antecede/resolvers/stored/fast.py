@@ -16,6 +16,7 @@ from antecede.resolvers.reasoner.scoring import Reals
 from antecede.resolvers.stored.blocks import NOBODIES, Block, Blocks, scored_mentions
 from antecede.resolvers.stored.features import COLUMN, MENTION_COLUMNS, PAIR_COLUMNS
 from antecede.resolvers.stored.scorer import IMPOSSIBLE
+from antecede.runtime.extras import from_extra
 from antecede.runtime.folder import damaged
 
 RANKER_FILE = "ranker.txt"
@@ -62,7 +63,8 @@ class TreeScorer:
     @cached_property
     def _trees(self) -> Any:
         try:
-            import lightgbm
+            with from_extra("spacy"):
+                import lightgbm
         except OSError as error:
             raise ModelError(
                 f"LightGBM cannot start ({error}). It needs the system's OpenMP library: "

@@ -22,6 +22,8 @@ class Scorer(Protocol):
 
 
 class LearnedResolver(PronounResolver):
+    min_probability = 0.5
+
     def __init__(self, scorer: Scorer, settings: Mapping[str, Any]) -> None:
         self.scorer, self.uses_named_entities = scorer, not scorer.encodes
         self.weights = {name: float(settings["decoder"][name]) for name in PRIOR}

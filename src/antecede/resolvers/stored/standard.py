@@ -9,7 +9,7 @@ from threadpoolctl import ThreadpoolController
 
 from antecede.resolvers.base import Discourse
 from antecede.resolvers.reasoner.scoring import Reals
-from antecede.resolvers.stored import network
+from antecede.resolvers.stored import scorer as network
 from antecede.resolvers.stored.blocks import Block
 from antecede.resolvers.stored.features import MENTION_COLUMNS, PAIR_COLUMNS, one_hot
 from antecede.resolvers.stored.windows import read_windows

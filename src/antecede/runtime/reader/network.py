@@ -1,7 +1,6 @@
 """A trained reader, converted once into the cache and run without PyTorch."""
 
 import hashlib
-import logging
 import shutil
 from collections.abc import Iterator
 from functools import cached_property
@@ -11,7 +10,7 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from antecede.core.text import Text
-from antecede.runtime.cache import cached
+from antecede.runtime.cache import cached, is_cached
 from antecede.runtime.checkpoint import Floats
 from antecede.runtime.folder import ModelFolder, damaged
 from antecede.runtime.reader.graph import Converter
@@ -21,7 +20,6 @@ from antecede.runtime.reader.weights import TOKENIZER_FILE, WEIGHTS_FILE, load_w
 from antecede.runtime.reader.words import Encoded, Pieces, Words
 from antecede.runtime.sessions import Sessions
 
-logger = logging.getLogger("antecede")
 _GRAPH_VERSION = 2  # Raise it when the conversion changes, so that old caches are not used.
 _GRAPH_FILE, _RELATIONS_FILE = "reader.onnx", "relations.safetensors"
 
@@ -40,18 +38,21 @@ class Network:
     @cached_property
     def folder(self) -> Path:
         """The converted network, which is downloaded and built if it is not in the cache."""
+        return cached(self._cache_name(), self._convert)
+
+    def is_downloaded(self) -> bool:
+        return not self.size.rank or is_cached(self._cache_name()) or self.size.source.is_fetched()
+
+    def _cache_name(self) -> str:
         key = hashlib.sha256(repr((_GRAPH_VERSION, self.size, "cpu")).encode())
         try:
             key.update((self._model / WEIGHTS_FILE).read_bytes())
         except OSError as error:
             raise damaged(self._model / WEIGHTS_FILE) from error
-        return cached(f"reader-{key.hexdigest()[:16]}", self._convert)
+        return f"reader-{key.hexdigest()[:16]}"
 
     def _convert(self, folder: Path) -> None:
         source, trained = self.size.source, load_weights(self._model / WEIGHTS_FILE)
-        if self.size.rank and source.revision:
-            message = "Fetching %s (%d MB) and converting it. This happens once."
-            logger.info(message, source.name, source.megabytes)
         base = source.fetch() if self.size.rank else self._model
         shutil.copyfile(base / TOKENIZER_FILE, folder / TOKENIZER_FILE)
         try:

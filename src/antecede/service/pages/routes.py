@@ -4,9 +4,9 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.resources import files
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import FastAPI, Response
+from fastapi import FastAPI, Query, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
@@ -19,7 +19,7 @@ from antecede.report.section import section
 from antecede.service.models import Models, json_response
 from antecede.service.pages.menu import menu
 from antecede.service.pages.twins import verdict
-from antecede.service.schemas import Name, Rewriting
+from antecede.service.schemas import EditingOptions, Name
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self' 'unsafe-inline'; "
@@ -65,10 +65,11 @@ def add_pages(app: FastAPI, models: Models, resolver: str, chooser: str) -> None
 
     @get("/page/resolvers")
     def resolvers() -> Response:
-        return json_response({"menu": menu(resolver), "resolve": resolver, "choose": chooser})
+        entries = menu(resolver, models.missing)
+        return json_response({"menu": entries, "resolve": resolver, "choose": chooser})
 
     @post("/page/resolve")
-    async def resolve(body: _Text, options: Rewriting) -> Response:
+    async def resolve(body: _Text, options: Annotated[EditingOptions, Query()]) -> Response:
         key = (body.resolver or resolver, body.text)
 
         def work(pipeline: Pipeline, progress: Callable[[float], None]) -> dict[str, Any]:

@@ -2,8 +2,6 @@
 import { byId, element } from "./dom.js";
 import { request } from "./requests.js";
 
-const size = (megabytes) => (megabytes < 1000 ? `${megabytes} MB` : `${(megabytes / 1000).toFixed(1)} GB`);
-
 export class Menu {
   #entries = [];
 
@@ -32,9 +30,8 @@ export class Menu {
   }
 
   #describe() {
-    const { purpose, megabytes } = this.chosen;
-    const download = megabytes ? ` It needs a download of ${size(megabytes)}, and asks first.` : "";
-    byId(`${this.select.id}-purpose`).textContent = purpose + download;
+    const { purpose, missing } = this.chosen;
+    byId(`${this.select.id}-purpose`).textContent = missing ? `${purpose} ${missing}` : purpose;
   }
 
   say(message = "", className = "hint") {
@@ -42,30 +39,12 @@ export class Menu {
     this.form.querySelector(".status").replaceChildren(...line);
   }
 
-  // Gives the resolver's name once it may be used. If the reader says no, it throws.
-  async agreed(signal) {
+  // Gives the resolver's name. If the server lacks its model, it throws.
+  async available(signal) {
     await this.refresh(signal);
     signal.throwIfAborted();
-    const { name, label, megabytes } = this.chosen;
-    if (megabytes && !(await this.#ask(label, megabytes))) {
-      throw new Error("Nothing was downloaded. Choose another resolver, such as fast.");
-    }
-    this.say(megabytes ? `Downloading ${size(megabytes)}. This may take some minutes…` : "Working…");
+    const { name, missing } = this.chosen;
+    if (missing) throw new Error(missing);
     return name || null;
-  }
-
-  #ask(label, megabytes) {
-    return new Promise((answer) => {
-      const button = (words, agrees) => {
-        const onclick = () => {
-          this.form.querySelector(".main").focus();
-          answer(agrees);
-        };
-        return element("button", { type: "button", onclick }, words);
-      };
-      const question = element("p", {}, `To use ${label}, the server has to download ${size(megabytes)}, once.`);
-      const buttons = [button(`Download ${size(megabytes)}`, true), button("Cancel", false)];
-      this.form.querySelector(".status").replaceChildren(element("div", { className: "consent" }, question, ...buttons));
-    });
   }
 }

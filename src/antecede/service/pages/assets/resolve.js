@@ -47,14 +47,12 @@ function show({ view, pieces, pronouns }) {
 }
 
 async function submit(signal) {
-  const resolver = await menu.agreed(signal);
-  const downloads = menu.chosen.megabytes;
+  const resolver = await menu.available(signal);
   fitTo(menu.chosen);
   const row = { text: byId("text").value, resolver };
   const chosen = query();
   if (!chosen.has("replace")) byId("options").elements.replace[0].checked = true;
   const answer = await request(`page/resolve?${chosen}`, row, signal);
-  if (downloads) await menu.refresh(signal);
   return { row, answer };
 }
 

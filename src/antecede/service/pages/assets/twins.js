@@ -54,7 +54,7 @@ function verdict(answer) {
 }
 
 async function compare(signal) {
-  const resolver = await menu.agreed(signal);
+  const resolver = await menu.available(signal);
   const candidates = [...form.querySelectorAll(".candidate")].map(({ value }) => value);
   const boxes = [];
   for (const sentence of form.querySelectorAll("textarea")) {
@@ -65,7 +65,6 @@ async function compare(signal) {
     });
     boxes.push(element("div", { className: "verdict" }, element("h3", {}, labelOf(sentence)), ...lines));
   }
-  if (menu.chosen.megabytes) await menu.refresh(signal);
   return boxes;
 }
 

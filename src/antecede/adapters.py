@@ -2,19 +2,20 @@
 
 import os
 from functools import lru_cache
-from typing import Unpack
+from pathlib import Path
+from typing import Unpack, get_args
 
 from antecede.core.cast import Cast
 from antecede.core.edit_options import EditKeywords, EditOptions
-from antecede.core.errors import InputError
-from antecede.formats.markup.reading import Markup, chosen_markup
+from antecede.core.errors import InputError, UsageError
+from antecede.formats.markup.reading import Markup
 from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, cast_from, load, settled
 from antecede.resolvers.constraints import Filter
 
 
 @lru_cache(maxsize=4)
 def pipeline_for(
-    resolver: str,
+    resolver: str | Path,
     filter: Filter | None,
     threads: int | None,
     cast: Cast | None = None,
@@ -23,12 +24,18 @@ def pipeline_for(
     return load(resolver, filter=filter, threads=threads, cast=cast)
 
 
+def checked_markup(markup: Markup | None) -> Markup | None:
+    if markup not in (None, *get_args(Markup)):
+        raise UsageError(f"There is no markup {markup!r}. Use markdown, html, srt or vtt.")
+    return markup
+
+
 class TextRewriter:
     """A wrong name, option or cast list fails here, before any document is read."""
 
     def __init__(
         self,
-        resolver: str = DEFAULT_RESOLVER,
+        resolver: str | Path = DEFAULT_RESOLVER,
         *,
         markup: Markup | None = None,
         filter: Filter | None = None,
@@ -37,7 +44,7 @@ class TextRewriter:
         **options: Unpack[EditKeywords],
     ) -> None:
         self._loading = (resolver, filter, threads, cast_from(cast))
-        self._markup = chosen_markup(markup, False)
+        self._markup = checked_markup(markup)
         self._options = settled(pipeline_for(*self._loading), EditOptions(**options))
 
     def _rewritten(self, text: str, name: str) -> str:

@@ -1,1 +1,0 @@
-"""Thin adapters for other libraries."""
