@@ -7,7 +7,8 @@ from typing import Any
 from antecede.core.document import Document, Sentence
 from antecede.core.errors import InputError
 from antecede.core.resolution import SCHEMA, Choice, Resolution
-from antecede.formats.markup.reading import markup_of, read_text
+from antecede.formats.endings import BOOKS
+from antecede.formats.markup.reading import read_text
 from antecede.formats.rows import Row
 from antecede.pipeline import Pipeline
 from antecede.resolvers.base import Request
@@ -27,7 +28,7 @@ def _request_for(row: Row, explain: bool) -> tuple[Request, Document | None]:
     if isinstance(content := content_of(row), Document):
         return Request(content.text, explain=explain), content
     speakers = row.annotated.speakers if row.annotated else ()
-    text = read_text(content, markup_of(row.format))
+    text = read_text(content, row.markup)
     return Request(text, speakers=speakers, explain=explain), None
 
 
@@ -36,8 +37,7 @@ def resolve_row(
 ) -> Resolution:
     if row.annotated and row.annotated.speakers:
         return pipeline._resolve(*_request_for(row, explain), progress)
-    markup = markup_of(row.format)
-    return pipeline.resolve(content_of(row), explain=explain, markup=markup, progress=progress)
+    return pipeline.resolve(content_of(row), explain=explain, markup=row.markup, progress=progress)
 
 
 def resolve_with_parse(
@@ -62,6 +62,8 @@ def output_row(row: Row, fields: dict[str, Any]) -> dict[str, Any]:
     """Put the input's `id` and other keys with a result's fields."""
     read = _QUESTION_FIELDS if "choice" in fields else ()
     meta = {key: value for key, value in row.meta.items() if key not in read}
+    if row.format in BOOKS:  # Its offsets count into a text that the user has nowhere else.
+        fields = {**fields, "original": row.text}
     return {"schema": SCHEMA, "id": row.id, **fields, **({"meta": meta} if meta else {})}
 
 

@@ -1,12 +1,17 @@
 import csv
 import io
 import json
+import os
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from commands import ANTECEDE, LRC
+from corpus import conllu
+
+from antecede.cli.app import run
 
 
 def test_resolve_for_people(command):
@@ -69,7 +74,7 @@ def test_bad_input_gets_one_line(command, arguments, status, message):
 def test_rewriting_a_file_in_place_keeps_every_other_byte(command, tmp_path, encoding):
     path = tmp_path / "a.txt"
     path.write_bytes("Renée Dubois left.\r\nShe waved.".encode(encoding))
-    assert command("rewrite", path, "--output", path, *LRC)[0] == 0
+    assert command("rewrite", path, "--in-place", *LRC)[0] == 0
     assert path.read_bytes() == "Renée Dubois left.\r\nRenée Dubois waved.".encode(encoding)
 
 
@@ -134,6 +139,55 @@ def test_control_codes_and_markup_stay_text(command):
     out = command("resolve", "--text", "Ana \x1b[2J [red]left. She ran.", *LRC)[1]
     assert "\x1b" not in out
     assert "[red]" in out
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "arguments"),
+    [
+        (
+            "a.csv",
+            "\x1b[2J\nid,text\n\x1b[2J,Ana \x1b[2J left.\n",
+            ("rewrite", "--format", "table"),
+        ),
+        ("a.txt", "Ana \x1b[2J left.", ("rewrite",)),
+        ("a.conllu", conllu("Ana\x1b[2J"), ("resolve", "--format", "conllu")),
+        ("a.conllu", conllu("Ana\x1b[2J"), ("resolve", "--format", "conll2012")),
+    ],
+    ids=["table", "text", "conllu", "conll2012"],
+)
+def test_a_terminal_gets_no_escape_codes(command, tmp_path, monkeypatch, name, content, arguments):
+    (tmp_path / name).write_text(content)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    status, out, _ = command(*arguments, tmp_path / name, *LRC)
+    assert (status, "Ana" in out, "\x1b" in out) == (0, True, False)
+
+
+def test_markup_in_a_tables_texts(command, tmp_path):
+    rows = [
+        {"text": "Ana left.\n\n    She = 1"},
+        {"text": "<p>Ana &amp; Tom left. They ran.", "markup": "html"},
+    ]
+    (path := tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    expected = [rows[0]["text"], "<p>Ana &amp; Tom left. Ana &amp; Tom ran."]
+    flags = ("--markup", "markdown", *LRC)
+    for name in ("resolve", "rewrite"):
+        out = command(name, path, "--format", "jsonl", *flags)[1]
+        assert [json.loads(line)["rewritten"] for line in out.splitlines()] == expected
+    assert command("rewrite", "--text", rows[0]["text"], *flags)[1] == expected[0] + "\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "out"),
+    [(["*.txt"], "A.\nB.\n"), (["--text=*.txt"], "*.txt\n"), (["--text", "*.txt"], "*.txt\n")],
+)
+def test_windows_expands_files_and_not_a_text(capsys, tmp_path, monkeypatch, arguments, out):
+    monkeypatch.chdir(tmp_path)
+    for name in "AB":
+        (tmp_path / f"{name}.txt").write_text(f"{name}.")
+    monkeypatch.setattr("typer.core.os", SimpleNamespace(name="nt", environ=os.environ))
+    monkeypatch.setattr(sys, "argv", ["antecede", "rewrite", *arguments, *LRC])
+    assert run() == 0
+    assert sorted(capsys.readouterr().out.split()) == out.split()
 
 
 @pytest.mark.parametrize("ending", ["closed pipe", "interrupt"])

@@ -5,12 +5,10 @@ import gzip
 import io
 import json
 import os
-import random
 import signal
 import stat
 import subprocess
 import sys
-import time
 
 import pyarrow
 import pytest
@@ -36,6 +34,9 @@ def folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "arguments",
     [
+        ("rewrite", "a.txt", *LRC, "-o", "a.txt"),
+        ("rewrite", "a.txt", *LRC, "-o", "link.txt"),
+        ("rewrite", "a.jsonl", "--format", "table", *LRC, "-o", "a.jsonl"),
         ("resolve", "a.txt", *LRC, "-o", "a.txt"),
         ("resolve", "a.txt", *LRC, "-o", "link.txt"),
         ("phrases", "a.txt", "-o", "./a.txt"),
@@ -48,7 +49,7 @@ def folder(tmp_path, monkeypatch):
         ("rewrite", "a.conllu", *LRC, "-o", "a.conllu"),
     ],
 )
-def test_only_its_own_rewrite_replaces_an_input(command, folder, arguments):
+def test_the_output_is_never_an_input(command, folder, arguments):
     (folder / "a.conllu").write_text(conllu())
     (folder / "a.jsonl").write_text(ROW)
     (folder / "link.txt").symlink_to("a.txt")
@@ -66,9 +67,36 @@ def test_an_input_is_known_behind_a_redirection(command, folder, monkeypatch):
 
 def test_a_table_with_a_bad_row_is_not_rewritten_in_place(command, folder):
     (folder / "f.jsonl").write_text(content := ROW + '{"body":"Tom sat."}\n')
-    status, _, message = command("rewrite", "f.jsonl", "-o", "f.jsonl", *LRC)
-    assert (status, "left as it was" in message) == (1, True)
-    assert (folder / "f.jsonl").read_text() == content
+    status, _, message = command("rewrite", "--in-place", "f.jsonl", "a.txt", *LRC)
+    assert (status, "f.jsonl is left as it was" in message) == (1, True)
+    assert ((folder / "f.jsonl").read_text(), (folder / "a.txt").read_text()) == (content, NEW)
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        ("-o", "b.txt"),
+        ("--format", "jsonl"),
+        ("--explain",),
+        ("--text", T),
+        ("-",),
+        ("a.conllu",),
+        ("absent.txt",),
+    ],
+)
+def test_a_wrong_call_in_place_changes_nothing(command, folder, more):
+    (folder / "a.conllu").write_text(conllu())
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert command("rewrite", "--in-place", "a.txt", *more, *LRC)[0] == 2
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_a_file_that_is_named_twice_is_rewritten_once(command, folder):
+    assert (
+        command("rewrite", "--in-place", "a.txt", folder / "a.txt", "--style", "annotate", *LRC)[0]
+        == 0
+    )
+    assert (folder / "a.txt").read_text() == "Ana left. She [Ana] waved."
 
 
 @pytest.mark.parametrize("ending", [".gz", ".bz2", ".xz"])
@@ -89,7 +117,7 @@ def test_an_ending_that_would_lie_is_refused(command, folder, name):
 def test_the_mode_and_a_link_are_kept(command, folder, mode):
     (folder / "a.txt").chmod(mode)
     (folder / "link.txt").symlink_to("a.txt")
-    assert command("rewrite", "a.txt", "-o", "link.txt", *LRC)[0] == 0
+    assert command("rewrite", "--in-place", "link.txt", *LRC)[0] == 0
     assert stat.S_IMODE((folder / "a.txt").stat().st_mode) == mode
     assert ((folder / "a.txt").read_text(), (folder / "link.txt").is_symlink()) == (NEW, True)
 
@@ -110,7 +138,7 @@ def test_two_runs_at_once_each_write_a_whole_file(folder):
         ("t.csv", f'Zoë\r\n\r\nID;Text;n\r\n1;{T};=1+1\r\n;;\r\n"2";"No.";3\r\n\r\n', "cp1252"),
         ("t.csv", f'\ufeffid,text\n1,"{T}\rBo, too."', "utf-8"),
         ("t.csv", "id,text\n", "utf-8"),
-        ("t.tsv", f'\ufeffid\ttext\n1\t"Go," I said. {T}\n', "utf-16-be"),
+        ("t.tsv", f'\ufeffid\ttext\n1\tI said "Go". {T}\n', "utf-16-be"),
         ("t.jsonl", f'{{"a":{{"text":1.10}},"text" : "{T}","b":1e999}}\r\n\n', "utf-8"),
         ("t.json", f'[\n  {{"text": "é"}},\n  {{\n    "text": "é. {T}"\n  }}\n]\n', "utf-8"),
     ],
@@ -119,13 +147,13 @@ def test_two_runs_at_once_each_write_a_whole_file(folder):
 def test_a_table_keeps_all_but_its_texts(command, folder, name, content, encoding, output):
     (folder / name).write_bytes(content.encode(encoding))
     target = (folder / name).with_stem(output)
-    asked = ("--format", "table") if "json" in name and output == "out" else ()
-    assert command("rewrite", name, "-o", target, *asked, *LRC)[0] == 0
+    asked = ("--in-place",) if output == "t" else ("--format", "table", "-o", target)
+    assert command("rewrite", name, *asked, *LRC)[0] == 0
     assert target.read_bytes() == content.replace(T, NEW).encode(encoding)
 
 
 def test_rows_that_fail_stay_in_a_table(command, folder):
-    (folder / "t.csv").write_text(content := f'id,text\n1,"Bo\n2,a,b\n3,{T}\n')
+    (folder / "t.csv").write_text(content := f'id,text\n1,"Bo" ran\n2,a,b\n3,{T}\n')
     assert command("rewrite", "t.csv", "-o", "out.csv", *LRC)[0] == 1
     assert (folder / "out.csv").read_text() == content.replace(T, NEW)
 
@@ -137,7 +165,7 @@ def test_parquet_keeps_its_types(command, folder):
         return pyarrow.table({"at": at, "body": body, "n": pyarrow.array([1] * 70, "int8")})
 
     parquet.write_table(table(T), "t.parquet")
-    assert command("rewrite", "t.parquet", "--text-field", "body", "-o", "t.parquet", *LRC)[0] == 0
+    assert command("rewrite", "t.parquet", "--text-field", "body", "--in-place", *LRC)[0] == 0
     assert parquet.read_table("t.parquet").equals(table(NEW))
 
 
@@ -190,50 +218,67 @@ def test_standard_input_is_answered_line_by_line(kind, header, line):
             assert json.loads(process.stdout.readline())["rewritten"] == NEW
 
 
-#: Forks a run for each line that it gets, so that the imports are paid for once.
+#: Forks a run for each line that it gets, so that the imports are paid for once. The run sends
+#: itself the signal after its first write, or when all is written and not yet in place.
 RUNS = """
-import json, os, sys
+import io, json, os, sys, types
 from antecede.cli.app import main
+from antecede.formats import files
+
+def stop(*_):
+    os.kill(os.getpid(), signal)
+
+class Stopping(io.TextIOWrapper):
+    def write(self, text):
+        super().write(text)
+        self.flush()
+        stop()
+
 for line in sys.stdin:
+    moment, signal, *sys.argv[1:] = json.loads(line)
     if not (child := os.fork()):
-        sys.argv[1:] = json.loads(line)
-        print(os.getpid(), flush=True)
+        if moment == "writing":
+            files.io = types.SimpleNamespace(**vars(io) | {"TextIOWrapper": Stopping})
+        else:
+            os.fsync = stop
         main()
-    os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)  # Its id stays taken.
-    print("ended", flush=True)
+    print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
 """
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        ("resolve", "a.conllu", "--format", "conllu", *LRC, "-o", "out"),
-        ("rewrite", "a.conllu", *LRC, "-o", "out.gz"),
-        ("rewrite", "a.conllu", "--format", "table", *LRC, "-o", "out.csv"),
-        ("phrases", "a.conllu", "-o", "out"),
-        ("choose", "a.txt", *QUESTION, *LRC, "-o", "out"),
-        ("evaluate", "a.conllu", "--gold", *LRC, "-o", "out"),
-    ],
-    ids=lambda arguments: f"{arguments[0]}-{arguments[-1]}",
-)
-def test_a_kill_at_any_moment_leaves_the_old_file_or_the_new(folder, arguments):
-    (folder / "a.conllu").write_text(conllu() * 40)
-    target, chance = folder / arguments[-1], random.Random(0)
+@pytest.fixture(scope="module")
+def runs():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", RUNS], **pipes, text=True, bufsize=1) as runs:
+    with subprocess.Popen([sys.executable, "-c", RUNS], **pipes, text=True, bufsize=1) as process:
+        yield process
 
-        def run(seconds=None, how=signal.SIGKILL):
-            target.write_bytes(b"old")
-            runs.stdin.write(json.dumps(arguments) + "\n")
-            child, start = int(runs.stdout.readline()), time.monotonic()
-            if seconds is not None:
-                time.sleep(seconds)
-                os.kill(child, how)
-            assert runs.stdout.readline() == "ended\n"
-            return target.read_bytes(), time.monotonic() - start
 
-        new, whole = run()
-        assert new != b"old"
-        assert run(whole / 2, signal.SIGTERM)[0] in (b"old", new)
-        assert not list(folder.glob(".*"))
-        assert {run(chance.uniform(0, 1.1 * whole))[0] for _ in range(6)} <= {b"old", new}
+@pytest.mark.parametrize(
+    ("moment", "how"),
+    [("writing", signal.SIGKILL), ("written", signal.SIGKILL), ("writing", signal.SIGTERM)],
+)
+@pytest.mark.parametrize(
+    ("arguments", "name"),
+    [
+        (("resolve", "--format", "conllu", *LRC), "out"),
+        (("rewrite", *LRC), "out.gz"),
+        (("rewrite", "--format", "table", *LRC), "out.csv"),
+        (("phrases",), "out"),
+        (
+            ("choose", "--pronoun", "She", "--candidate", "Ana", "--candidate", "a nurse", *LRC),
+            "out",
+        ),
+        (("evaluate", "--gold", *LRC), "out"),
+    ],
+    ids=["resolve", "gzip", "table", "phrases", "choose", "evaluate"],
+)
+def test_a_kill_while_writing_leaves_the_old_file(runs, folder, arguments, name, moment, how):
+    (source := folder / "a.conllu").write_text(conllu())
+    (target := folder / name).write_bytes(b"old")
+    runs.stdin.write(json.dumps([moment, how, *arguments, str(source), "-o", str(target)]) + "\n")
+    status, left = int(runs.stdout.readline()), list(folder.glob(".*.partial"))
+    assert target.read_bytes() == b"old"
+    if how == signal.SIGKILL:
+        assert (status, [path.stat().st_size > 0 for path in left]) == (-how, [True])
+    else:
+        assert (status, left) == (128 + how, [])

@@ -42,6 +42,12 @@ REWRITES = {
         "\ufeff---\nby: her\n---\nZoë &amp; Tom left.\r«They→Zoë &amp; Tom» waved.",
         "Call `Parse` first, because «it→`Parse`» validates the input.",
         "Tom left. **«He→Tom»** is ill.",
+        "---\nby: Ana, as she said\n...\nTom left. «He→Tom» waved.\n\n---\n\nThe end.",
+        "---\n\nby: Ana, as she said\n---\nTom left. «He→Tom» waved.",
+        "\n---\r\n# a note\r\n\r\n'by': Ana, as she said\r\n---\r\nTom left. «He→Tom» waved.",
+        '---\r"written by": Ana, as she said\r---\rTom left. «He→Tom» waved.',
+        '+++\nby = "Ana, as she said"\n+++\nTom left. «He→Tom» waved.',
+        "---\n\nTom said this: «he→Tom» would go.\n\n---\n",
     ],
     "html": [
         '<p>Ana left. <img alt="This is her dog"> «She→Ana» waved.</p><script>her = "it"</script>',
@@ -55,6 +61,10 @@ REWRITES = {
         "<p>The CO<sub>2</sub> pump broke. «It→The CO₂ pump» was old.</p>",
         "<p>Call <code>parse</code> first. «It→parse» validates <code>it</code>.</p>",
         "<p>Ana left.</p><pre><b>She</b> waved.</pre><![her]> «She→Ana» sat. <img alt='her dog",
+        "<p>Ana left.<!-- a -- > She --> «She→Ana» waved.<!-- b --!> «She→Ana» sat.<!-- She",
+        "<p>Ana left.<script>a = '</ script> She'</script >\r\n«She→Ana» waved.",
+        "<title/><script src='a'/><p>Ana left.<svg/> «She→Ana» waved.",
+        "<p>Ana left.</p><noscript><img alt='her'></noscript><iframe>She</iframe> «She→Ana» sat.",
     ],
     "srt": [
         SRT.format("I saw the old", "boat. «It→The old boat» sank."),
@@ -63,6 +73,7 @@ REWRITES = {
     "vtt": [
         VTT.format("<v Tom>I saw the <c.her>old</c>", "<00:02.500>boat. «It→The old boat» sank."),
         VTT.format("AT&amp;T grew.", "«It→AT&amp;T» hired."),
+        VTT.format("Ana left.", "«She→Ana» waved.").replace(" --> ", "\t-->\t"),
     ],
     None: [
         "Call `parse_header` first, because «it→`parse_header`» validates the input.",
@@ -102,6 +113,12 @@ def test_an_edit_never_swallows_markup(load):
     assert new == "<p>Tom left. <b>H</b>e waved. <b>Tom</b> is ill.</p>"
 
 
+def test_an_annotation_makes_no_link(load):
+    result = load("lrc").resolve("Ana left. She waved.\n\n[Ana]: /ana", markup="markdown")
+    page = MarkdownIt().render(result.rewrite(style="annotate"))
+    assert page == "<p>Ana left. She [Ana] waved.</p>\n"
+
+
 def test_code_goes_by_its_own_name(load):
     result = load("lrc").resolve(
         "Call `parse` first, because it checks the input.", markup="markdown"
@@ -124,8 +141,8 @@ def test_a_cue_is_a_line_and_a_finished_sentence_ends_a_paragraph():
 def test_wrong_markup_is_refused(load):
     with pytest.raises(UsageError, match="no markup 'rst'"):
         load("lrc").resolve("Hi.", markup="rst")
-    with pytest.raises(UsageError, match="contradicts"):
-        load("lrc").parse("Hi.", markup="html", markdown=True)
+    with pytest.raises(InputError, match="not WebVTT"):
+        load("lrc").resolve("WEBVTT\n\n00:01.000 to 00:02.000\nShe waved.", markup="vtt")
     with pytest.raises(InputError, match="not SubRip"):
         load("lrc").resolve("Ana left. She waved.", markup="srt")
     with pytest.raises(InputError, match="not str"):

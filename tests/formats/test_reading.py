@@ -18,14 +18,14 @@ def read(tmp_path, name, content, **options):
     return list(read_rows(path, ReadOptions(**options)))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("copies", [1, 50_000])
 def test_encodings(tmp_path, encoding, copies):
     (row,) = read(tmp_path, "a.txt", (TEXT * copies).encode(encoding))
     assert (row.error, row.text == TEXT * copies) == ("", True)
 
 
-@pytest.mark.parametrize("text", ["", "é", "🎉" * 9, "!" * 99, "a\x00b", "Ã la mode ‰¶§"])
+@pytest.mark.parametrize("text", ["", "é", "🎉" * 9, "!" * 99, "a\x00b", "Ã la ‰¶§", "\uf0b7 Ana."])
 def test_odd_text_is_still_utf8(tmp_path, text):
     assert [(row.error, row.text) for row in read(tmp_path, "a.txt", text)] == [("", text)]
 
@@ -42,9 +42,58 @@ def test_compressed_rows(tmp_path, ending, module):
     assert "cannot be read" in read(tmp_path, f"a.jsonl.{ending}", content[:-9])[-1].error
 
 
-@pytest.mark.parametrize("content", [bytes(range(256)) * 4, TEXT.encode("utf-16-le")])
-def test_binary_content_is_refused(tmp_path, content):
+@pytest.mark.parametrize(
+    "content",
+    [bytes(range(256)) * 4, TEXT.encode("utf-16-le"), "Анна ушла домой.".encode("cp1251")],
+)
+def test_what_is_in_no_known_encoding_is_refused(tmp_path, content):
     assert "not text" in read(tmp_path, "a.txt", content)[0].error
+
+
+@pytest.mark.parametrize("name", ["a.jsonlines", "a.jl", "a.JL.gz", "a.tab", "a.psv"])
+def test_other_endings_of_tables(tmp_path, name):
+    content = {"a.tab": b"id\ttext\n1\ta\n2\tb", "a.psv": b"id|text\n1|a\n2|b"}.get(
+        name, b'{"text": "a"}\n{"text": "b"}'
+    )
+    rows = read(tmp_path, name, gzip.compress(content) if name.endswith("gz") else content)
+    assert [row.text for row in rows] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        *((f"a.{ending}", TEXT) for ending in ("ipynb", "eml", "mbox", "rst", "tex", "XML", "py")),
+        *((f"a.{ending}", TEXT) for ending in ("yaml", "toml", "sql", "rtf", "pdf", "org")),
+        ("Makefile", TEXT),
+        ("Inbox", "From ana@a.example Mon Jan  5 10:00:00 2026\nSubject: She left"),
+        ("a.txt", r"{\rtf1 She left.}"),
+        ("a.out", '{"text": "Ana left."}\n{"text": "She waved."}'),
+        ("build", "#!/bin/sh\nit=1"),
+    ],
+)
+def test_a_structured_kind_is_read_as_prose_only_if_asked(tmp_path, name, content):
+    assert "--input-format text" in read(tmp_path, name, content)[0].error
+    assert [(r.error, r.text) for r in read(tmp_path, name, content, format="text")] == [
+        ("", content)
+    ]
+
+
+@pytest.mark.parametrize(
+    "name", ["README", "chapter.1", "a.story", "a.log", "Mr. Hale", "setup.txt"]
+)
+def test_other_names_are_plain_text(tmp_path, name):
+    assert read(tmp_path, name, "From Ana to Tom.")[0].text == "From Ana to Tom."
+
+
+def test_a_rows_markup_comes_before_the_tables(tmp_path):
+    content = "text,markup\na,HTML\nb,\nc,text\nd,0.2\n"
+    rows = read(tmp_path, "a.csv", content, markup="markdown")
+    assert [(r.markup, r.error) for r in rows] == [
+        (m, "") for m in ("html", "markdown", None, "markdown")
+    ]
+    *sound, last = read(tmp_path, "a.csv", content)
+    assert [row.markup for row in sound] == ["html", None, None]
+    assert "no markup '0.2'" in last.error
 
 
 def test_a_bad_json_line_keeps_its_place(tmp_path):

@@ -39,8 +39,10 @@ def seen(rows):
 @pytest.mark.parametrize("word", ["Zoë", "Ana’s", "Анна", "🎉"])
 def test_utf8_with_stray_bytes_is_not_taken_for_windows_1252(read, word, strays):
     (row,) = read("a.txt", f"{word} left.\nShe waved.".encode() + strays)
+    assert "--encoding" in row.error
+    (row,) = read("a.txt", f"{word} left.\nShe waved.".encode() + strays, encoding="utf-8")
     assert f"Byte {strays[0]:#x} on line 2" in row.error
-    rows = read("a.csv", f"id,text\n1,{word}\n2,a".encode() + strays)
+    rows = read("a.csv", f"id,text\n1,{word}\n2,a".encode() + strays, encoding="utf-8")
     assert seen(rows) == [("1", word), "line 3"]
 
 
@@ -51,20 +53,17 @@ def test_windows_1252_that_happens_to_spell_utf8(read):
 
 def test_utf8_late_in_a_windows_1252_file(read):
     rows = read("a.csv", b"text\ncaf\xe9\n" + (b"a " * 500 + b"\n") * 1100 + "Zoë".encode())
-    assert (rows[0].text, "has UTF-8 here" in rows[-1].error) == ("café", True)
+    assert (rows[0].text, "mixes UTF-8" in rows[-1].error) == ("café", True)
 
 
 @pytest.mark.parametrize(
     ("name", "content", "rows"),
     [
-        ("a.tsv", 'id\ttext\n1\t"Ana left.\n2\tTom is 6"\n', ['"Ana left.', 'Tom is 6"']),
-        ("a.tsv", 'id\ttext\n1\t"Go," she said.\n2\tNo.\n', ['"Go," she said.', "No."]),
+        ("a.tsv", 'id\ttext\n1\tI said "Go".\n2\t"Ana,\nBo"\n', ['I said "Go".', "Ana,\nBo"]),
+        ("a.csv", 'id,text\n1,"Dear Ana,\nthanks, Tom"\n', ["Dear Ana,\nthanks, Tom"]),
         ("a.csv", 'id, text, year\n1, "Ana left, and she waved."', ["Ana left, and she waved."]),
-        ("a.csv", 'id,text,year\n1, "Ana,\nBo"\n2, b,3', ["Ana,\nBo", " b"]),
         ("a.csv", 'id,text\n1," ""a"", b"\n', [' "a", b']),
-        ("a.csv", "Text\nid,text\n1,Ana\n2,Bo\n", ["Ana", "Bo"]),
-        ("a.csv", "Text,,\r\n,,\r\nid,text,year\r\n1,Ana,3\r\n", ["Ana"]),
-        ("a.csv", "Text, March\nid,text\n1,Ana\n", ["Ana"]),
+        ("a.csv", 'Our 6" pipes,,\r\n,,\r\nid,text,year\r\n1,Ana,3\r\n', ["Ana"]),
         ("a.csv", 'id,text,"first\nseen"\n1,Ana,3\n', ["Ana"]),
         ("a.csv", '"first\nseen",text,id\n3,Ana,1\n', ["Ana"]),
         ("a.csv", "id,text\n1,Ana\n\ufeffid,text\n2,Bo\n", ["Ana", "Bo"]),
@@ -79,35 +78,51 @@ def test_the_right_cells(read, name, content, rows):
     assert seen(read(name, content)) == [(str(i), text) for i, text in enumerate(rows, 1)]
 
 
-@pytest.mark.parametrize("text", ["Ana sends mail, text, and so on.", '"a\nid,text\nb"'])
+@pytest.mark.parametrize("text", ["Ana left, and she waved.", '"a\nid,text\nb"'])
 def test_a_lone_columns_row_is_no_header(read, text):
     assert [row.text for row in read("a.csv", f"text\n{text}\nBo\n")] == [text.strip('"'), "Bo"]
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "message"),
+    ("name", "content", "place", "cause"),
     [
-        ("a.tsv", 'id\ttext\n1\t"Ana left.\n2\tTom is 6"\n', "line 2: its quotation mark"),
-        ("a.csv", 'id,text\n1,"Ana left.\n2,Tom is 6"\n', "line 2: a quoted cell runs to line 3"),
-        ("a.csv", "id,text,year\n1,Ana left, and waved,\n", "line 2: there are 4 cells"),
+        ("a.tsv", 'id\ttext\na\t"Ana left.\nb\tTom is 6"\n', "lines 2 to 3", "unquoted-tsv"),
+        ("a.tsv", 'id\ttext\n1\t"Go," she said.\n', "line 2", "unquoted-tsv"),
+        ("a.csv", 'id,text\n1,"Ana left.\n2,Tom is 6"\n', "lines 2 to 3", "look like rows"),
+        ("a.csv", 'id,text\n1,"Ana left.\n2,Tom\n3,Bo\n', "lines 2 to 4", "Not valid CSV"),
+        ("a.csv", 'id,text\n1, "Ana, Bo"\n', "line 2", "3 cells under 2"),
+        ("a.csv", "Text\nid,text\n1,Ana\n", "a.csv", "Lines 1 and 2 could each be the header"),
+        ("a.csv", "Text,,\n,,\nname,text\nAna,Hi\n", "a.csv", "Lines 1 and 3"),
+        ("a.csv", "Text, March\nid,text\n1,Ana\n", "a.csv", "Lines 1 and 2"),
     ],
 )
-def test_a_doubtful_reading_is_not_silent(read, caplog, name, content, message):
-    read(name, content)
-    assert message in caplog.text
+def test_what_is_ambiguous_gets_a_message_and_no_repair(read, name, content, place, cause):
+    (row,) = read(name, content)
+    assert (row.place.endswith(place), cause in row.error) == (True, True)
 
 
-@pytest.mark.parametrize("last", ["Bo", '"Bo"'])
-def test_an_open_quote_costs_one_row(read, last):
-    rows = read("a.csv", f'id,text\n1,"Ana left.\n2,Tom\n3,{last}\n')
-    assert seen(rows) == ["line 2", ("2", "Tom"), ("3", "Bo")]
+def test_tsv_that_quotes_nothing(read):
+    rows = read("a.tsv", 'id\ttext\n1\t"Go," I said.\n2\t"Ana.\n3\t6"\n', format="unquoted-tsv")
+    assert seen(rows) == [("1", '"Go," I said.'), ("2", '"Ana.'), ("3", '6"')]
 
 
-@pytest.mark.parametrize("delimiter", ",\t")
-def test_open_quotes_on_every_line_are_not_read_again_and_again(read, delimiter):
-    rows = read("a.csv", f"id{delimiter}text\n" + f'x"{delimiter}"y\n' * 3000)
-    assert len(rows) < 10
-    assert rows[-1].place.endswith("to 3001")
+def test_an_empty_cell_too_many_is_not_silent(read, caplog):
+    read("a.csv", "id,text,year\n1,Ana left, and waved,\n")
+    assert "line 2: there are 4 cells" in caplog.text
+
+
+def test_rows_are_read_after_one_that_is_not_valid(read):
+    rows = read("a.csv", 'id,text\n1,"Ana left.\n2,"Tom"\n3,Bo\n')
+    assert seen(rows) == ["lines 2 to 3", ("3", "Bo")]
+
+
+def test_rows_that_have_been_read_are_not_kept(tmp_path):
+    (path := tmp_path / "a.csv").write_text("Title\nid,text\n" + f"1,{'a' * 10_000}\n" * 2000)
+    tracemalloc.start()
+    count = sum(not row.error for row in read_rows(path, ReadOptions()))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (count, peak < 10_000_000) == (2000, True)
 
 
 def test_a_broken_array_is_said_once(read):
@@ -205,12 +220,11 @@ def fields(rows):
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )
-def test_any_table_is_read_back_whole(read, tmp_path, caplog, name, table, encoding, quoting):
-    caplog.clear()
+def test_any_table_is_read_back_whole(read, tmp_path, name, table, encoding, quoting):
     content = saved(table, name, encoding, quoting)
     rows = read(name, content)
     # Tabs and line breaks within a cell can spell rows of a TSV that quotes nothing.
-    assume(not (name == "a.tsv" and "read as text" in caplog.text))
+    assume(not (name == "a.tsv" and any("look like rows" in row.error for row in rows)))
     assert (fields(rows), len(rows)) == (table, len(table))
     if name != "a.parquet":
         parts = read_parts(tmp_path / name, ReadOptions())
@@ -222,10 +236,11 @@ def test_any_table_is_read_back_whole(read, tmp_path, caplog, name, table, encod
 @given(TABLES, st.data())
 def test_a_damaged_table_gives_right_rows_or_the_place(read, caplog, name, table, data):
     """The damage is to the table's form. A changed letter makes only another table."""
-    caplog.clear()
     content = saved([{**row, "note": "é" + row["note"]} for row in table], name, quoting=1)
+    assume(not any(row.error for row in read(name, content)))
     table = fields(read(name, content))
-    assume(not caplog.text)
+    caplog.set_level("INFO", "antecede")
+    caplog.clear()
     form = rb'"[,;\t:]|"\r?\n' + rb"|[{}]\n" * ("json" in name)
     marks = [match.start() for match in re.finditer(form, content)]
     at = data.draw(st.integers(1, len(content) - 1))
@@ -243,5 +258,5 @@ def test_a_damaged_table_gives_right_rows_or_the_place(read, caplog, name, table
     rows = read(name, content)
     messages = [f"{row.place}: {row.error}" for row in rows if row.error] + caplog.messages
     if fields(rows) != table:
-        places = r"line|Parquet|cannot be read|No column is headed"
+        places = r"line|Parquet|cannot be read|No column is headed|--encoding"
         assert any(re.search(places, message) for message in messages), (content, rows)

@@ -38,13 +38,16 @@ def _top(
         print(f"antecede {__version__}" if version else context.get_help())
 
 
-def run(arguments: Sequence[str]) -> int:
+def run(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status: 0, 1 where input failed, 2 for a wrong call."""
+    # Given no arguments, Typer expands *.txt on Windows. It would expand %PATH% in a text too.
+    if arguments is None and any(word.partition("=")[0] == "--text" for word in sys.argv):
+        arguments = sys.argv[1:]
     handler, level = Messages(), logger.level
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     try:
-        return int(app(list(arguments), prog_name="antecede", standalone_mode=False) or 0)
+        return int(app(arguments, prog_name="antecede", standalone_mode=False) or 0)
     except typer.TyperException as error:
         logger.error("%s See --help.", error.format_message())
         return 2
@@ -65,6 +68,6 @@ def main() -> None:
     # Unwind as for Ctrl-C, so that no temporary file is left.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        sys.exit(run(sys.argv[1:]))
+        sys.exit(run())
     except KeyboardInterrupt:
         sys.exit(130)

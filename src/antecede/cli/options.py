@@ -41,8 +41,11 @@ InputFormat = Annotated[
         "html",
         "srt",
         "vtt",
+        "epub",
+        "docx",
         "jsonl",
         "csv",
+        "unquoted-tsv",
         "parquet",
         "conllu",
         "conll2012",
@@ -50,6 +53,10 @@ InputFormat = Annotated[
     ]
     | None,
     Option(help="By default a file's ending gives its format."),
+]
+Markup = Annotated[
+    Literal["text", "markdown", "html", "srt", "vtt"] | None,
+    Option(help="What a table's texts are written in, unless a row's markup key says."),
 ]
 Encoding = Annotated[
     str | None,

@@ -9,7 +9,6 @@ from antecede.cli import options
 from antecede.cli.streams import answer_rows, input_rows, show
 from antecede.core.resolution import NounPhrase
 from antecede.formats.display import printable
-from antecede.formats.markup.reading import markup_of
 from antecede.formats.rows import ReadOptions, Row, json_line
 from antecede.formats.terminal import phrase_lines
 from antecede.jobs import content_of, output_row
@@ -33,7 +32,7 @@ def phrases(
     pipeline = load("lrc", filter=filter, parser=parser)
 
     def work(row: Row) -> list[NounPhrase]:
-        return pipeline.noun_phrases(content_of(row), markup=markup_of(row.format))
+        return pipeline.noun_phrases(content_of(row), markup=row.markup)
 
     def write(stream: TextIO, row: Row, found: list[NounPhrase]) -> None:
         if format == "jsonl":

@@ -17,6 +17,7 @@ from typer import Exit
 
 from antecede.core.errors import InputError, UsageError
 from antecede.formats.display import printable
+from antecede.formats.endings import BOOKS
 from antecede.formats.files import NOT_PLAIN, create_text, ending_of
 from antecede.formats.rows import ReadOptions, Row, json_line, read_rows
 from antecede.jobs import error_row
@@ -49,7 +50,10 @@ def input_rows(
     if bool(files) == (text is not None):
         raise UsageError("Give files to read, or - for standard input, or else --text.")
     if text is not None:
-        return iter([Row("--text", text=text, format=options.format or "text")])
+        if options.format in BOOKS:
+            raise UsageError(f"--text cannot be {options.format}. Give the file.")
+        kind = options.format or "text"
+        return iter([Row("--text", text=text, format=kind, written_in=options.markup)])
     return chain.from_iterable(read(path, options) for path in files or ())
 
 
@@ -62,16 +66,12 @@ def _identity(path: Path | None, standard: TextIO) -> tuple[int, int] | None:
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
-def is_an_input(output: Path | None, inputs: Iterable[Path] | None) -> bool:
-    target = _identity(output, sys.stdout)
-    return target is not None and any(_identity(path, sys.stdin) == target for path in inputs or ())
-
-
 def spare_inputs(output: Path | None, inputs: Iterable[Path] | None) -> None:
-    if is_an_input(output, inputs):
+    target = _identity(output, sys.stdout)
+    if target is not None and any(_identity(path, sys.stdin) == target for path in inputs or ()):
         raise UsageError(
-            f"{output or 'The output'} is also an input, and only its own rewrite, in its own "
-            "format, may replace it. Choose another --output."
+            f"{output or 'The output'} is also an input. Choose another --output, or to replace "
+            "a file with its rewrite, use `rewrite --in-place`."
         )
 
 
@@ -130,17 +130,14 @@ def answer_rows(
     errors_in_place: bool,
     spared: Iterable[Path | None] = (),
     frame: Frame | None = None,
-    rewrites: bool = False,
+    whole: bool = False,
 ) -> None:
     """Work through the rows. One that fails is reported, the rest go on, and the status is 1.
 
-    If this `rewrites` its one input whole and in its own format, the output may be that input.
-    It may never be one of the `spared`.
+    The output may be none of the `inputs` or the `spared`. If it is to be `whole`, a row that
+    fails stops it from being written.
     """
-    spare_inputs(output, filter(None, spared))
-    in_place = rewrites and str(output or "-") != "-" and is_an_input(output, inputs)
-    if not in_place:
-        spare_inputs(output, inputs)
+    spare_inputs(output, [*(inputs or ()), *filter(None, spared)])
     done = failed = 0
     with output_stream(output) as stream:
         if frame:
@@ -161,8 +158,8 @@ def answer_rows(
             stream.flush()
         if frame:
             frame.end(stream)
-        if failed and in_place:
-            raise InputError(f"{output} is left as it was, since not all of it was rewritten.")
+        if failed and whole:
+            raise InputError("Not all of it could be rewritten.")
         if failed and not done and (not errors_in_place or (output and output.exists())):
             raise Exit(1)  # With nothing to show, an earlier output file stays.
     if failed:

@@ -18,8 +18,9 @@ from antecede.formats.conll_writing import (
     own_conll2012_lines,
     own_conllu_lines,
 )
-from antecede.formats.display import printable
-from antecede.formats.rows import TABLES, Row, json_line
+from antecede.formats.display import fit_for, printable
+from antecede.formats.endings import TABLES
+from antecede.formats.rows import Row, json_line
 from antecede.jobs import output_row
 from antecede.report.page import Report
 
@@ -66,9 +67,9 @@ class Writer:
             title = "" if row.place == "--text" else row.name
             self._report.add(title, result, least)
         elif row.annotated and row.format == self.format == "conllu":
-            stream.writelines(own_conllu_lines(row.annotated, number, result))
+            stream.write(fit_for(stream, "".join(own_conllu_lines(row.annotated, number, result))))
         elif row.annotated and row.format == self.format == "conll2012":
-            stream.writelines(own_conll2012_lines(row.annotated, result))
+            stream.write(fit_for(stream, "".join(own_conll2012_lines(row.annotated, result))))
         elif document is not None:
             conllu = self.format == "conllu"
             lines = (
@@ -76,7 +77,7 @@ class Writer:
                 if conllu
                 else conll2012_lines(row.name, document, result)
             )
-            stream.writelines(f"{line}\n" for line in lines)
+            stream.writelines(fit_for(stream, f"{line}\n") for line in lines)
         else:
             show(stream, heading(row, number, self.several_files))
             show(stream, terminal.link_lines(result, least))

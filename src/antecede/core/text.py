@@ -74,7 +74,7 @@ class Text:
         self, source: str, hidden: Iterable[Substitution] = (), escape: Callable[[str], str] = str
     ) -> None:
         check_source(source)
-        self.source, self._escape = source, escape
+        self.source, self.escape = source, escape
         self._hidden: list[Substitution] = []
         # For each substitution that changes the length: where it lies in either text.
         self._clean_starts, self._clean_ends = array("l", [0]), array("l", [0])
@@ -131,12 +131,12 @@ class Text:
             prose += self.source[done : part.start]
             done = part.end
             if part.copy and part.new not in BLANKS:
-                pieces += [self._escape(_WHITE_SPACE.sub(" ", prose)), part.copy]
+                pieces += [self.escape(_WHITE_SPACE.sub(" ", prose)), part.copy]
                 prose = ""
             else:
                 prose += part.new
         prose += self.source[done : span.end]
-        return "".join([*pieces, self._escape(_WHITE_SPACE.sub(" ", prose))]).strip()
+        return "".join([*pieces, self.escape(_WHITE_SPACE.sub(" ", prose))]).strip()
 
     def shown(self, start: int, end: int) -> str:
         """`clean[start:end]` for people to read, with its code in place."""

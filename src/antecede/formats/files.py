@@ -4,14 +4,16 @@ import bz2
 import codecs
 import gzip
 import io
+import logging
 import lzma
+import os
 import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO, cast
+from typing import Any, NamedTuple, TextIO
 
 from charset_normalizer import from_bytes
 
@@ -19,6 +21,7 @@ from antecede.core.atomic import written_whole
 from antecede.core.errors import InputError
 from antecede.core.text import MAX_CHARACTERS
 
+logger = logging.getLogger("antecede")
 #: A line or a row has room for the longest text, and as much again for escapes and other cells.
 MAX_LINE = 2 * MAX_CHARACTERS
 LONG_LINE = f"The limit for a row is {MAX_LINE:,} characters. Split it into several."
@@ -29,14 +32,14 @@ _OPENERS: dict[str, Callable[..., Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_MARKS = {  # UTF-32's mark begins as UTF-16's does, so it comes first.
+    name: "\ufeff".encode(name)
+    for name in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+}
 _SAMPLE_BYTES = 1 << 20
-_CONTROLS = bytes([*range(7), *range(14, 26)])
 _UNDECODED = re.compile("[\udc80-\udcff]")
-# What Windows-1252 does not spell by chance, as it does spell U+0254 with É”.
-_SURELY_UTF8 = re.compile(
-    "[\x80-\u017f\u2000-\u2fff\ufeff\U00010000-\U0010ffff]|[^\0-\x7f\udc80-\udcff]{2}"
-)
+# The UTF-8 of letters, punctuation and emoji. Windows-1252 does not spell these by chance.
+_UTF8 = re.compile(rb"[\xc2-\xc5\xd0\xd1][\x80-\xbf]|[\xe2\xe3\xef\xf0][\x80-\xbf]{2}")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -53,8 +56,8 @@ class Encoding(NamedTuple):
                 f"Byte {ord(match[0]) - 0xDC00:#x}{f' on line {line}' * whole_file} does not fit "
                 f"the encoding of the rest, {self.name}. Mend it, or pass the file's --encoding."
             )
-        if self.guessed and self.name == "cp1252" and _has_utf8(text.encode("cp1252")):
-            return "The file begins in Windows-1252 and has UTF-8 here. Save it in one encoding."
+        if self.guessed and self.name == "cp1252" and _UTF8.search(text.encode("cp1252")):
+            return "The file mixes UTF-8 and Windows-1252. Mend it, or pass its --encoding."
         return ""
 
 
@@ -72,88 +75,68 @@ def ending_of(path: Path) -> str:
 
 def is_pipe(path: Path) -> bool:
     """Say whether reading may have to wait for another program."""
-    return not sys.stdin.buffer.seekable() if str(path) == "-" else not path.is_file()
-
-
-class _Rewound(io.RawIOBase):
-    """A stream with the bytes that were read from it put back, since a pipe cannot seek."""
-
-    def __init__(self, first: bytes, rest: io.BufferedIOBase) -> None:
-        self._first, self._rest = io.BytesIO(first), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._first.read(len(buffer)) or self._rest.read1(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+    return not os.path.isfile(sys.stdin.fileno() if str(path) == "-" else path)
 
 
 @contextmanager
-def open_text(path: Path, encoding: str | None = None, *, live: bool = False) -> Iterator[Opened]:
-    """Open a file, or `-` for standard input. Line ends are left as they are.
-
-    If it is `live`, nothing waits for more than the next line.
-    """
-    opener = _OPENERS.get(path.suffix.lower())
+def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
+    """Open a file, or `-` for standard input. A failure to read it is an `InputError`."""
+    opener, named = _OPENERS.get(path.suffix.lower()), str(path) != "-"
     try:
         with (
-            nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file,
-            opener(file, "rb") if opener else nullcontext(cast(Any, file)) as binary,
+            open(path if named else sys.stdin.fileno(), "rb", closefd=named) as file,
+            opener(file, "rb") if opener else nullcontext(file) as content,
         ):
-            sample = binary.read1(_SAMPLE_BYTES) if live else binary.read(_SAMPLE_BYTES)
-            if live and b"\n" not in sample:
-                sample += binary.readline(_SAMPLE_BYTES)
-            cut_short = live or len(sample) == _SAMPLE_BYTES
-            guessed, encoding = not encoding, encoding or _encoding_of(sample, path, cut_short)
-            encoding, mark = _with_mark(codecs.lookup(encoding).name, sample)
-            buffered = io.BufferedReader(_Rewound(sample[len(mark) :], binary))
-            yield Opened(
-                io.TextIOWrapper(buffered, encoding, "surrogateescape", ""),
-                Encoding(encoding, "\ufeff" * bool(mark), guessed),
-            )
+            yield content
     except FileNotFoundError:
         raise InputError(f"{path}: there is no such file. Check the path.") from None
     except IsADirectoryError:
         raise InputError(f"{path}: this is a folder. Use `antecede batch` for those.") from None
-    except UnicodeError:
-        raise InputError(f"{path}: this is not {encoding}. Pass its --encoding.") from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: cannot be read ({cause}). Check the file.") from None
 
 
-def _with_mark(name: str, sample: bytes) -> tuple[str, bytes]:
-    """The encoding with its byte order spelled out, and the mark that the sample begins with."""
-    name = name.removesuffix("-sig")
-    for exact in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
-        if exact.startswith(name) and sample.startswith(mark := "\ufeff".encode(exact)):
-            return exact, mark
-    return name, b""
-
-
-def _has_utf8(content: bytes) -> bool:
-    return bool(_SURELY_UTF8.search(content.decode("utf-8", "surrogateescape")))
-
-
-def _encoding_of(sample: bytes, path: Path, cut_short: bool) -> str:
-    if cut_short:  # Do not end in the middle of a character.
-        sample = sample[: max(sample.rfind(b" "), sample.rfind(b"\n"), 0) + 1]
-        sample += b"\0" * (len(sample) % 2)
-    # No threshold: odd text is still text. Of the encodings that fit, the first listed wins.
-    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
-    fitting = {name for match in matches for name in match.could_be_from_charset}
-    encoding = next((name for name in _ENCODINGS if name in fitting), None)
-    if encoding != "utf_16" and _has_utf8(sample):
-        encoding = "utf_8"  # Its stray bytes are then named, each in its own row.
-    controls = len(sample) - len(sample.translate(None, _CONTROLS))
-    if encoding is None or (encoding != "utf_16" and controls > 2 + len(sample) / 50):
-        raise InputError(
-            f"{path}: this is not text in UTF-8, UTF-16 or Windows-1252. "
-            "Save it as plain text, or pass its --encoding."
+@contextmanager
+def open_text(path: Path, encoding: str | None = None, *, live: bool = False) -> Iterator[Opened]:
+    """Line ends are left as they are. If it is `live`, nothing waits for more than a line."""
+    with open_bytes(path) as content:
+        buffered = content if live else io.BufferedReader(content, _SAMPLE_BYTES)
+        sample = buffered.peek(1)  # all that one read gives
+        found = _marked(sample, encoding) or Encoding(
+            codecs.lookup(encoding or _detected(sample, path, live)).name, guessed=not encoding
         )
-    return encoding
+        if found.mark:
+            buffered.read(len(_MARKS[found.name]))
+        try:
+            yield Opened(io.TextIOWrapper(buffered, found.name, "surrogateescape", ""), found)
+        except UnicodeError:
+            raise InputError(f"{path}: this is not {found.name}. Pass its --encoding.") from None
+
+
+def _marked(sample: bytes, named: str | None) -> Encoding | None:
+    """The encoding that a byte order mark gives, unless the user has named another."""
+    family = codecs.lookup(named).name.removesuffix("-sig") if named else ""
+    for name, mark in _MARKS.items():
+        if name.startswith(family) and sample.startswith(mark):
+            return Encoding(name, "\ufeff")
+    return None
+
+
+def _detected(sample: bytes, path: Path, live: bool) -> str:
+    """Valid UTF-8 is not put to the detector, which may take it for Windows-1252."""
+    is_whole = not live and len(sample) < _SAMPLE_BYTES  # or it may end within a character
+    if sample.count(0) <= 1 + len(sample) / 50:  # More is binary, or UTF-16 with no mark.
+        with suppress(UnicodeDecodeError):
+            codecs.utf_8_decode(sample, "strict", is_whole)
+            return "utf-8"
+        if from_bytes(sample, cp_isolation=["cp1252"]):
+            logger.info("%s is not UTF-8, so it is read as Windows-1252.", path)
+            return "cp1252"
+    raise InputError(
+        f"{path}: this is not text in UTF-8, UTF-16 or Windows-1252. "
+        "Save it as plain text, or pass its --encoding."
+    )
 
 
 def bounded_lines(stream: TextIO) -> Iterator[str]:

@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from antecede.core.errors import InputError
-from antecede.core.text import MAX_CHARACTERS
+from antecede.core.text import MAX_CHARACTERS, is_missing
 from antecede.formats.annotated import Annotated
+from antecede.formats.books import read_book
 from antecede.formats.brackets import read_brackets
 from antecede.formats.conll2012 import read_conll2012
 from antecede.formats.conllu import read_conllu
+from antecede.formats.endings import BOOKS, FORMATS, TABLES, refuse_structured, refuse_unread
 from antecede.formats.files import (
     LONG_LINE,
     MAX_LINE,
-    NOT_PLAIN,
     Encoding,
     Opened,
     bounded_lines,
@@ -23,26 +24,13 @@ from antecede.formats.files import (
     is_pipe,
     open_text,
 )
+from antecede.formats.markup.reading import Markup, markup_of
 from antecede.formats.tables.csv_rows import read_csv
 from antecede.formats.tables.json_rows import json_line as json_line
 from antecede.formats.tables.json_rows import read_json
 from antecede.formats.tables.parquet_rows import read_parquet
 from antecede.formats.tables.records import Record
 
-FORMATS = {
-    **dict.fromkeys((".txt", ".text"), "text"),
-    **dict.fromkeys((".md", ".markdown"), "markdown"),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    ".srt": "srt",
-    ".vtt": "vtt",
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
-    **dict.fromkeys((".csv", ".tsv"), "csv"),
-    ".parquet": "parquet",
-    ".conllu": "conllu",
-    **dict.fromkeys((".conll", ".conll2012", ".v4_gold_conll", ".gold_conll"), "conll2012"),
-    **dict.fromkeys((".ptb", ".mrg", ".parse"), "ptb"),
-}
-TABLES = ("jsonl", "csv", "parquet")
 ANNOTATED = {"conllu": read_conllu, "conll2012": read_conll2012, "ptb": read_brackets}
 _TOO_LONG = f"The limit is {MAX_CHARACTERS:,} characters. Split it into several documents."
 _UTF8 = Encoding()
@@ -53,6 +41,7 @@ class ReadOptions:
     format: str | None = None
     encoding: str | None = None
     text_field: str = "text"
+    markup: str | None = None  # of the texts whose format does not say
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +57,11 @@ class Row:
     encoding: Encoding = _UTF8
     annotated: Annotated | None = None
     record: Record | None = None  # only from `read_parts`
+    written_in: str | None = None  # as the row or the user says
+
+    @property
+    def markup(self) -> Markup | None:
+        return markup_of(self.format) or markup_of(self.written_in or "text")
 
     @property
     def name(self) -> str:
@@ -92,36 +86,51 @@ def read_rows(path: Path, options: ReadOptions, name: str | None = None) -> Iter
 def read_parts(path: Path, options: ReadOptions, name: str | None = None) -> Iterator[Row]:
     """The rows, with all that it takes to write a table again as it was."""
     name = name or ("standard input" if str(path) == "-" else str(path))
-    kind, key, last = format_of(path, options), options.text_field, ""
+    last = ""
     try:
-        if not options.format and ending_of(path) in NOT_PLAIN:
-            raise InputError(f"{path}: this is not plain text. Save it as text or CSV first.")
-        if kind == "parquet":
-            yield from (_row(record, name, key, kind, _UTF8) for record in read_parquet(path, key))
-            return
-        live = kind in TABLES and is_pipe(path)
-        with open_text(path, options.encoding, live=live) as opened:
-            if kind in TABLES:
-                tabs = ending_of(path) == ".tsv"
-                for record in (
-                    read_json(opened, key)
-                    if kind == "jsonl"
-                    else read_csv(opened, name, key, tabs=tabs, live=live)
-                ):
-                    last = record.place or last
-                    yield _row(record, name, key, kind, opened.encoding)
-            elif kind in ANNOTATED:
-                for one in ANNOTATED[kind](_sound_lines(opened), name):
-                    last, error = one.id, _TOO_LONG * (len(one.source) > MAX_CHARACTERS)
-                    yield Row(name, one.id, one.source, {}, error, kind, opened.encoding, one)
-            else:
-                text = opened.stream.read(MAX_CHARACTERS + 1)
-                error = _TOO_LONG * (len(text) > MAX_CHARACTERS)
-                error = error or opened.encoding.flaw(text, whole_file=True)
-                yield Row(name, name, text, {}, error, kind, opened.encoding)
+        for row in _parts(path, options, name):
+            if not row.between:
+                last = f"the row of {row.record.place}" if row.record else row.id
+            yield row
     except InputError as error:
-        lost = f" Nothing after {'the row of ' * (kind in TABLES)}{last} was read." if last else ""
+        lost = f" Nothing after {last} was read." if last else ""
         yield Row(name, name, error=str(error).removeprefix(f"{path}: ") + lost)
+
+
+def _parts(path: Path, options: ReadOptions, name: str) -> Iterator[Row]:
+    kind, key = format_of(path, options), options.text_field
+    if not options.format:
+        refuse_unread(path)
+    if kind in BOOKS:
+        text = read_book(path, kind)
+        yield Row(name, name, text, error=_too_long(text), format=kind)
+    elif kind == "parquet":
+        yield from (_row(record, name, options, kind, _UTF8) for record in read_parquet(path, key))
+    elif kind in TABLES:
+        with open_text(path, options.encoding, live=is_pipe(path)) as opened:
+            tabs, quoted = ending_of(path) in (".tsv", ".tab"), kind == "csv"
+            for record in (
+                read_json(opened, key)
+                if kind == "jsonl"
+                else read_csv(opened, name, key, tabs=tabs or not quoted, quoted=quoted)
+            ):
+                yield _row(record, name, options, kind, opened.encoding)
+    elif kind in ANNOTATED:
+        with open_text(path, options.encoding) as opened:
+            for one in ANNOTATED[kind](_sound_lines(opened), name):
+                error = _too_long(one.source)
+                yield Row(name, one.id, one.source, {}, error, kind, opened.encoding, one)
+    else:
+        with open_text(path, options.encoding) as (stream, encoding):
+            text = stream.read(MAX_CHARACTERS + 1)
+        if kind == "text" and not (options.format or options.markup):
+            refuse_structured(text)
+        error = _too_long(text) or encoding.flaw(text, whole_file=True)
+        yield Row(name, name, text, {}, error, kind, encoding, written_in=options.markup)
+
+
+def _too_long(text: str) -> str:
+    return _TOO_LONG if len(text) > MAX_CHARACTERS else ""
 
 
 def _sound_lines(opened: Opened) -> Iterator[str]:
@@ -131,10 +140,12 @@ def _sound_lines(opened: Opened) -> Iterator[str]:
         yield line.removeprefix("\ufeff")  # from files joined by cat
 
 
-def _row(record: Record, name: str, text_field: str, kind: str, encoding: Encoding) -> Row:
-    fields, error = record.fields or {}, record.error
+def _row(record: Record, name: str, options: ReadOptions, kind: str, encoding: Encoding) -> Row:
+    fields, error, text_field = record.fields or {}, record.error, options.text_field
     meta = {key: value for key, value in fields.items() if key not in ("id", text_field)}
     text = fields.get(text_field)
+    own = "" if is_missing(meta.get("markup")) else str(meta["markup"]).strip().lower()
+    markup = own if own == "text" or markup_of(own) else options.markup
     if error or not record.place:
         text, meta = "", {}
     elif text_field not in fields:
@@ -143,8 +154,13 @@ def _row(record: Record, name: str, text_field: str, kind: str, encoding: Encodi
         error = f"The {text_field!r} field is {json.dumps(text, default=str):.40}. Give a string."
     elif len(text) > MAX_CHARACTERS:
         text, error = "", _TOO_LONG
+    elif own and not markup:
+        error = (
+            f"There is no markup {own!r:.40}. Write text, markdown, html, srt or vtt, "
+            "or if the key means something else, pass --markup."
+        )
     place = f"{name}, {record.place}"
-    return Row(place, fields.get("id"), text, meta, error, kind, encoding, record=record)
+    return Row(place, fields.get("id"), text, meta, error, kind, encoding, None, record, markup)
 
 
 def files_under(paths: Iterable[Path], formats: Container[str]) -> list[Path]:

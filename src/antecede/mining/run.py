@@ -19,7 +19,7 @@ from antecede.batch.shards import run_shards
 from antecede.core.atomic import written_whole
 from antecede.core.errors import InputError, UsageError
 from antecede.core.text import Text
-from antecede.formats.markup.reading import markup_of, read_text
+from antecede.formats.markup.reading import read_text
 from antecede.formats.rows import ReadOptions, Row, json_line
 from antecede.jobs import error_row
 from antecede.mining.counts import COUNTS_FILE, FORMAT, Counts, open_counts
@@ -35,7 +35,7 @@ logger = logging.getLogger("antecede")
 def _text(row: Row) -> Text:
     if row.error:
         raise InputError(row.error)
-    return read_text(row.text, markup_of(row.format))
+    return read_text(row.text, row.markup)
 
 
 def _parse_shard(parser: str | None, rows: list[Row]) -> bytes:

@@ -20,7 +20,7 @@ _DEEPEST_NESTING = 2
 class Rewriter:
     """`min_probability` is the resolver's own, for a caller who gives none."""
 
-    def __init__(self, text: Text, findings: Findings, min_probability: float) -> None:
+    def __init__(self, text: Text, findings: Findings, min_probability: float | None) -> None:
         self._text, self._findings, self.min_probability = text, findings, min_probability
         self._apostrophe = "’" if text.source.count("’") > text.source.count("'") else "'"
 
@@ -51,7 +51,7 @@ class Rewriter:
 
     def _chosen(self, options: EditOptions) -> dict[int, Finding]:
         """The links that are sure enough, by their offsets."""
-        least = self.min_probability if options.min_probability is None else options.min_probability
+        least = options.threshold(self.min_probability) or 0
         chosen: dict[int, Finding] = {}
         for target in options.targets:
             if (found := getattr(self._findings, target)) is None:
@@ -69,7 +69,8 @@ class Rewriter:
         slot, referents = finding.slot, finding.referents
         place = (slot.start, slot.end)
         if options.style == "annotate":
-            yield place, f"{self._text.span(*place).text} [{wording}]"
+            left, right = map(self._text.escape, "[]")  # In Markdown, [Ana](again) is a link.
+            yield place, f"{self._text.span(*place).text} {left}{wording}{right}"
             return
         if is_code(self._text, referents[0].tokens[0]):
             pass

@@ -1,10 +1,12 @@
 """The prose of HTML: its text, but no attribute, comment, script or style."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 from html import escape
-from html.parser import HTMLParser
 from itertools import pairwise
+
+from turbohtml import TokenType, tokenize
 
 from antecede.core.text import Text
 from antecede.formats.markup.prose import REFERENCE, VERBATIM, Prose
@@ -17,38 +19,18 @@ _IN_TEXT = re.compile(
     rf"|(?P<verbatim>{VERBATIM})|(?P<reference>{REFERENCE})",
     re.DOTALL,
 )
+_KINDS = {TokenType.TEXT: "text", TokenType.START_TAG: "open", TokenType.END_TAG: "close"}
+# XHTML's <script/> has no content, but to HTML the rest of the page would be the script.
+_EMPTY_RAW_TEXT = re.compile(r"<(?=(?:script|style|title|textarea|iframe)\b[^<>]*/>).", re.I)
 
 
-class _Events(HTMLParser):
-    """Lists where each text, tag or other markup starts. Each ends where the next starts."""
-
-    def __init__(self, html: str) -> None:
-        super().__init__()
-        self._lines = [0, *(match.end() for match in re.finditer("\n", html))]
-        self.found: list[tuple[int, str, str]] = [(0, "text", "")]
-        # To a browser "<![" opens a comment, but this parser may raise at it.
-        self.feed(html.replace("<![", "<!_"))
-        self._note("text")  # what it still holds back; close() can take quadratic time
-        self.found.append((len(html), "end", ""))
-
-    def _note(self, kind: str, name: str = "") -> None:
-        line, column = self.getpos()
-        if kind != "text" or self.found[-1][1] != "text":
-            self.found.append((self._lines[line - 1] + column, kind, name))
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._note("open", tag)
-
-    def handle_endtag(self, tag: str) -> None:
-        self._note("close", tag)
-
-    def handle_data(self, data: str) -> None:
-        self._note("text")
-
-    def handle_comment(self, data: str) -> None:
-        self._note("other")
-
-    handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
+def _events(html: str) -> Iterator[tuple[int, str, str]]:
+    """Where each text, tag or other markup starts. Each ends where the next starts."""
+    # On one line, a token's column is its offset.
+    line = _EMPTY_RAW_TEXT.sub("<x", html.replace("\r", " ").replace("\n", " "))
+    for token in tokenize(line, capture_attributes=False):
+        yield token.col, _KINDS.get(token.type, "other"), token.tag or ""
+    yield len(html), "end", ""
 
 
 def read_html(source: str) -> Text:
@@ -59,9 +41,11 @@ def read_html(source: str) -> Text:
 
 def add_html(prose: Prose, html: str, offset: int) -> None:
     """Read a piece of HTML that lies in the source from `offset` on."""
-    for (start, kind, name), (end, _, _) in pairwise(_Events(html).found):
+    for (start, kind, name), (end, _, _) in pairwise(_events(html)):
         if name:
             prose.tag(name, closes=kind == "close")
+        if kind == "open" and html.endswith("/>", start, end):
+            prose.tag(name, closes=True)
         if kind != "text":
             continue
         for match in _IN_TEXT.finditer(html, start, end):

@@ -17,7 +17,14 @@ _EXTENSIONS = (
 )
 # The parser's own rule would also take prose between two rules for front matter.
 _FRONT_MATTER = re.compile(
-    r"\ufeff?(?:---[ \t]*\r?\n(?:#[^\n]*\n)*\w[^\n:]*:.*?\n---[ \t]*(?=\r?\n|\Z))?", re.DOTALL
+    r"""\ufeff?(?:
+    \s*---[ \t]*\r?\n
+    (?: (?:\#[^\n]*\n)* \w[^\n:]*:
+      # After a blank line, only a key that is quoted or has no spaces.
+      | (?:[ \t]*(?:\#[^\n]*)?\r?\n)* [ \t]*(?:"[^"\n]*"|'[^'\n]*'|[^\s:]+)[ \t]*:(?=\s) )
+    .*? \n(?:---|\.\.\.)[ \t]*(?=\r?\n|\Z)
+    )?""",
+    re.DOTALL | re.VERBOSE,
 )
 _SURROGATE, _LONE_RETURN = re.compile(r"[\ud800-\udfff]"), re.compile(r"\r(?!\n)")
 _SPANS = ("Emphasis", "Strong", "Link")
@@ -44,8 +51,9 @@ class _Event(NamedTuple):
 def _events(source: str) -> Iterator[_Event]:
     import pyromark
 
-    skipped = front.end() if (front := _FRONT_MATTER.match(source)) else 0
-    body = _LONE_RETURN.sub("\n", _SURROGATE.sub("\ufffd", source[skipped:]))
+    whole = _LONE_RETURN.sub("\n", _SURROGATE.sub("\ufffd", source))
+    skipped = front.end() if (front := _FRONT_MATTER.match(whole)) else 0
+    body = whole[skipped:]
     options = pyromark.Options(sum(pyromark.Options[f"ENABLE_{e}"] for e in _EXTENSIONS.split()))
     events: list[Any] = list(pyromark.events_with_range(body, options=options))
     # Its offsets count the bytes of UTF-8.

@@ -17,7 +17,7 @@ BLOCKS = words(
     "nav ol option p pre section summary table tbody td tfoot th thead title tr ul"
 )
 _CODE = words("code kbd math samp tt var")
-_NOT_PROSE = words("pre script style svg template textarea xmp")
+_NOT_PROSE = words("iframe noembed noframes noscript pre script style svg template textarea xmp")
 _ASIDE = words("del rp rt s strike")  # struck out, or a guide to pronunciation
 _RAISED = {
     "sup": str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),

@@ -12,7 +12,8 @@ from antecede.formats.markup.html import escape_html
 from antecede.formats.markup.prose import REFERENCE, Prose
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|[\r\n]|\Z)")
-_TIMING = re.compile(r"[\ufeff\s]*-?\d+:[\d:,. ]+-->")
+_TIMING = re.compile(r"[\ufeff\s]*-?\d+:[\d:;,.\s]+[-–—]+>")
+_NO_CUES = re.compile(r"[\ufeff\s]*(?:WEBVTT(?!.*\n\d+:\d\d).*)?", re.DOTALL)
 _NUMBER = re.compile(r"[\ufeff\s]*\d+\s*")
 _TURN = r"(?P<turn>(?<![^\r\n>}])(?:-(?!-)|[–—]|>>|&gt;&gt;)(?!\d) *)"  # another speaker
 _IN_SRT = re.compile(rf"</?(?P<tag>[A-Za-z]+)[^<>]*>|\{{(?:\\|[A-Za-z]:)[^{{}}]*\}}|{_TURN}")
@@ -51,7 +52,7 @@ def _cues(source: str, name: str) -> Iterator[Lines]:
             lines.append(line)
     if lines is not None:
         yield lines
-    elif (content := source.lstrip("\ufeff").strip()) and not content.startswith("WEBVTT"):
+    elif not _NO_CUES.fullmatch(source):
         raise InputError(
             f"This is not {name}: no line has a cue's times, with --> between them. "
             "Read it as plain text."

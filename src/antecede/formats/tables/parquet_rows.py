@@ -1,17 +1,19 @@
-"""Read and write Parquet, with pyarrow."""
+"""Read Parquet, with pyarrow."""
 
-import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, NamedTuple
 
 from antecede.core.errors import InputError
-from antecede.formats.tables.json_rows import json_text
 from antecede.formats.tables.records import Record
 
-logger = logging.getLogger("antecede")
-_GROUP_BYTES = 1 << 25
+
+class Layout(NamedTuple):
+    """What a writer needs before the first row."""
+
+    schema: Any
+    footer: Any = None  # the metadata of the file that the rows come from
 
 
 def arrow() -> Any:
@@ -23,14 +25,14 @@ def arrow() -> Any:
 
 
 def read_parquet(path: Path, text_field: str) -> Iterator[Record]:
-    """A record's `raw` is a batch of one row. The first has none, and only the columns' types."""
+    """A record's `raw` is a batch of one row, but the first's is the file's `Layout`."""
     pyarrow, number = arrow(), 0
     try:
-        with pyarrow.parquet.ParquetFile(path, page_checksum_verification=True) as file:
+        with _opened(path, _int96_unit(path)) as file:
             names = file.schema_arrow.names
             if twice := [name for name in names if names.count(name) > 1]:
                 raise InputError(f"Two columns are headed {twice[0]!r}. Rename one of them.")
-            yield Record(raw=pyarrow.RecordBatch.from_pylist([], file.schema_arrow))
+            yield Record(raw=Layout(file.schema_arrow, file.metadata))
             for batch in file.iter_batches(batch_size=64):
                 for index in range(len(batch)):
                     number += 1
@@ -42,6 +44,31 @@ def read_parquet(path: Path, text_field: str) -> Iterator[Record]:
         raise InputError(
             f"This cannot be read as Parquet{where} ({error}). Check the file."
         ) from None
+
+
+def _opened(path: Path, unit: str) -> Any:
+    return arrow().parquet.ParquetFile(
+        path, page_checksum_verification=True, coerce_int96_timestamp_unit=unit
+    )
+
+
+def _int96_unit(path: Path) -> str:
+    """Spark's and Hive's times have any year, and nanoseconds. Arrow's have one or the other."""
+    with _opened(path, "us") as coarse, _opened(path, "ns") as fine:
+        times = [column.path for column in fine.schema if column.physical_type == "INT96"]
+        if not times:
+            return "us"
+        in_us, in_ns = coarse.read(times), fine.read(times)
+    if in_us.cast(in_ns.schema, safe=False).equals(in_ns):  # Far years overflow alike in both.
+        return "us"
+    try:
+        in_us.cast(in_ns.schema)
+    except arrow().ArrowInvalid:
+        raise InputError(
+            "Its INT96 times have both nanoseconds and years outside 1678 to 2261, and Arrow "
+            "cannot hold both. Save them as microseconds."
+        ) from None
+    return "ns"
 
 
 def _record(row: Any, place: str, text_field: str) -> Record:
@@ -76,54 +103,3 @@ def _respelled(row: Any, text_field: str, text: str) -> Any:
     index = row.schema.get_field_index(text_field)
     field = row.schema.field(index)
     return row.set_column(index, field, arrow().array([text]).cast(field.type))
-
-
-class Writer:
-    """Gathers batches of one schema into row groups of a bounded size."""
-
-    def __init__(self, stream: BinaryIO, schema: Any) -> None:
-        self._writer = arrow().parquet.ParquetWriter(stream, schema, write_page_checksum=True)
-        self._group, self._size = list[Any](), 0
-
-    def add(self, batch: Any) -> None:
-        self._group.append(batch)
-        self._size += batch.nbytes + 500 * batch.num_columns  # Arrow's own objects count too.
-        if self._size > _GROUP_BYTES:
-            self._flush()
-
-    def _flush(self) -> None:
-        if self._group:
-            self._writer.write_table(arrow().Table.from_batches(self._group))
-        self._group, self._size = [], 0
-
-    def close(self) -> None:
-        self._flush()
-        self._writer.close()
-
-
-def batches_from(
-    groups: Callable[[], Iterator[list[dict[str, Any]]]], columns: Sequence[str]
-) -> Iterator[Any]:
-    """Give each column the type that fits all its values, or else write them as JSON."""
-    pyarrow = arrow()
-    unfit = (pyarrow.ArrowException, OverflowError, UnicodeError)
-    types, mixed = dict.fromkeys(columns, pyarrow.null()), set()
-    for check in (False, True):  # A type that two groups share may not hold the values of either.
-        for rows in groups():
-            for name in (name for name in columns if name not in mixed):
-                try:
-                    values = [row.get(name) for row in rows]
-                    found = pyarrow.array(values, types[name] if check else None).type
-                    schemas = [pyarrow.schema({name: kind}) for kind in (types[name], found)]
-                    shared = pyarrow.unify_schemas(schemas, promote_options="permissive")
-                    types[name] = shared.field(0).type
-                except unfit:
-                    mixed.add(name)
-    mixed |= {name for name in columns if "struct<>" in str(types[name])}  # Parquet has no {}.
-    for name in sorted(mixed):
-        logger.warning("No one type of Parquet's fits %r, so its values are written as JSON.", name)
-    schema = pyarrow.schema(types | dict.fromkeys(mixed, pyarrow.string()))
-    yield pyarrow.RecordBatch.from_pylist([], schema)
-    for rows in groups():
-        spelled = [row | {n: json_text(row[n]) for n in mixed if n in row} for row in rows]
-        yield pyarrow.RecordBatch.from_pylist(spelled, schema)

@@ -6,11 +6,15 @@ from itertools import islice
 from tempfile import TemporaryFile
 from typing import IO, Any, TextIO
 
+from antecede.formats.display import fit_for
+from antecede.formats.endings import FORMATS
 from antecede.formats.files import adopt_encoding
-from antecede.formats.rows import FORMATS, Row
-from antecede.formats.tables import parquet_rows
+from antecede.formats.rows import Row
+from antecede.formats.tables import parquet_rows, parquet_writing
 from antecede.formats.tables.csv_rows import csv_line, disarmed
 from antecede.formats.tables.json_rows import json_line, json_text
+
+_DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".psv": "|"}
 
 
 class _Spool:
@@ -45,7 +49,7 @@ class TableWriter:
         self._between: list[Row] = []
         self._columns: dict[str, None] = {}
         self._spool, self._started = _Spool(), False
-        self._parquet: parquet_rows.Writer | None = None
+        self._parquet: parquet_writing.Writer | None = None
 
     def rows(self, parts: Iterable[Row]) -> Iterator[Row]:
         """Pass on the rows, and keep what lies between them."""
@@ -78,7 +82,7 @@ class TableWriter:
             stream.write(json_line(new))
             return
         if self._ending != ".parquet":
-            own = fields if row.format == "csv" else {}
+            own = fields if row.format in ("csv", "unquoted-tsv") else {}
             new = {key: _cell(value, own.get(key, "")) for key, value in new.items()}
         self._columns |= dict.fromkeys(new)
         self._spool.add(new)
@@ -87,10 +91,9 @@ class TableWriter:
         self._catch_up(stream)
         columns = list(self._columns) or [self._text_field]
         if self._ending == ".parquet":
-            for batch in parquet_rows.batches_from(self._groups, columns):
+            for batch in parquet_writing.batches_from(self._groups, columns):
                 self._add_batch(stream, batch)
-        elif self._ending in (".csv", ".tsv"):
-            delimiter = "," if self._ending == ".csv" else "\t"
+        elif delimiter := _DELIMITERS.get(self._ending or ""):
             stream.write(csv_line([disarmed(name) for name in columns], delimiter))
             for cells in self._spool:
                 stream.write(csv_line([cells.get(name, "") for name in columns], delimiter))
@@ -111,14 +114,16 @@ class TableWriter:
         if row.format == "parquet":
             self._add_batch(stream, raw)
             return
-        if not self._started:
+        if not self._started and not stream.isatty():
             self._started = True
             adopt_encoding(stream, row.encoding)
-        stream.write(raw)
+        stream.write(fit_for(stream, raw))
 
     def _add_batch(self, stream: TextIO, batch: Any) -> None:
-        self._parquet = self._parquet or parquet_rows.Writer(stream.buffer, batch.schema)
-        self._parquet.add(batch)
+        if self._parquet:
+            self._parquet.add(batch)
+        else:  # The layout comes first.
+            self._parquet = parquet_writing.Writer(stream.buffer, batch, self._text_field)
 
 
 def _cell(value: Any, earlier: str) -> str:
