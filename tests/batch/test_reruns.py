@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
+import docx
 import pytest
 from distributed import LocalCluster
 
@@ -104,10 +105,74 @@ def test_a_failed_input_that_is_deleted_no_longer_counts(batch, tmp_path):
     assert (batch(), result("errors.jsonl")) == (0, [])
 
 
+@pytest.mark.parametrize(
+    "damage",
+    [lambda _: b"", lambda b: b[:-9], lambda b: b[: b.index(b"\n") + 1], lambda b: bytes(len(b))],
+    ids=["emptied", "cut in a row", "cut after a row", "zeroed"],
+)
+def test_a_result_that_has_lost_rows_is_done_again(batch, tmp_path, damage):
+    (tmp_path / "c1" / "b.csv").write_text("text\nTom sat.\nBo.\n")
+    batch()
+    path = tmp_path / "out" / "b.csv.jsonl"
+    path.write_bytes(damage(path.read_bytes()))
+    assert (batch(), result("b.csv.jsonl")) == (0, ["Tom", "Bo."])
+
+
+def test_a_result_whose_input_is_deleted_is_named(batch, tmp_path, caplog):
+    (tmp_path / "c1" / "b.txt").write_text(OTHER)
+    batch()
+    os.remove("c1/b.txt")
+    assert (batch(), result("b.txt.jsonl")) == (0, ["Eva"])
+    assert "b.txt.jsonl, are kept, though their inputs are not found" in caplog.text
+
+
+def test_names_that_a_disk_does_not_tell_apart(batch, tmp_path):
+    for name, text in (("c1/Doc.txt", T), ("c2/doc.txt", OTHER)):
+        (tmp_path / name).write_text(text)
+    (tmp_path / "out" / ".antecede").mkdir(parents=True)
+    (tmp_path / "out" / ".antecede" / "LOCK").touch()  # On such a disk, this is the lock.
+    output, options = tmp_path / "out", ReadOptions()
+    sources = find_sources([tmp_path / "c1/Doc.txt", tmp_path / "c2/doc.txt"], output, options)
+    with pytest.raises(UsageError, match="would have one output"):
+        resolve_corpus(sources, output, Settings("lrc"), options, pool=None)
+
+
+def test_an_input_called_errors_keeps_its_result(batch, tmp_path):
+    (tmp_path / "c1" / "errors").write_text(OTHER)
+    assert (batch(), result("errors.jsonl.jsonl")) == (0, ["Eva"])
+
+
+def test_a_book_is_one_document_and_words_lock_is_none(batch, tmp_path):
+    document = docx.Document()
+    document.add_paragraph(OTHER)
+    document.save("c1/b.docx")
+    (tmp_path / "c1" / "~$b.docx").write_bytes(b"\x03Ana")
+    assert batch() == 0
+    assert json.loads((tmp_path / "out" / "b.docx.jsonl").read_text())["original"] == OTHER
+
+
+def test_another_markup_is_not_taken_for_done(batch, tmp_path):
+    (tmp_path / "c1" / "b.csv").write_text("text\nAna left. <script>She\n")
+    batch(markup="html")
+    assert json.loads((tmp_path / "out" / "b.csv.jsonl").read_text())["links"] == []
+    with pytest.raises(UsageError, match="markup 'html', not None"):
+        batch()
+
+
+def test_the_weights_of_any_shipped_model_count(tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "SHIPPED", tmp_path)
+    (tmp_path / "checksums.json").write_text("{}")
+    digests = set()
+    for checksum in ("1", "2", "1"):
+        (tmp_path / "c1" / "model.json").write_text(json.dumps({"checksums": {"a": checksum}}))
+        digests.add(workers.weights_digest("lrc"))
+    assert len(digests) == 2
+
+
 def test_the_option_that_an_error_asks_for_redoes_what_failed(batch, tmp_path):
-    (tmp_path / "c1" / "b.txt").write_text(OTHER, "utf-32")
+    (tmp_path / "c1" / "b.txt").write_text(OTHER, "utf-32-le")
     (tmp_path / "c1" / "c.jsonl").write_text('{"text": "Tom sat."}\n{broken')
-    assert (batch(), batch(encoding="utf-32")) == (2, 1)
+    assert (batch(), batch(encoding="utf-32-le")) == (2, 1)
     assert (result(), result("b.txt.jsonl")) == (["Ana"], ["Eva"])
     assert result("c.jsonl") == ["Tom", "err"]
 
@@ -187,6 +252,12 @@ def test_waiting_for_workers_is_said(caplog):
     ):
         pool.on_delay()
     assert caplog.text.count("Waiting for workers") == 1
+
+
+def test_workers_follow_a_containers_quota(monkeypatch):
+    monkeypatch.setattr("loky.backend.context._cpu_count_cgroup", lambda _: 1)
+    with executors.open_pool(None, None) as pool:
+        assert pool.workers == 1
 
 
 def test_windows_gets_no_more_workers_than_it_takes(monkeypatch):

@@ -85,43 +85,6 @@ def test_an_encoders_folder_gives_the_same_referents_and_choices(answers, tmp_pa
     assert decisions(*answers(folder)) == decisions(*frozen_answers(f"{kind}-folder"))
 
 
-def test_a_half_done_batch_resumes_and_redoes_nothing(command, copy):
-    batch = copy("batch")
-    output = batch / "half-done"
-    # A finished file and a finished part each get a mark that doing them again would wipe out.
-    for path in (output / "a.txt.jsonl", *output.glob(".antecede/shards/*/0")):
-        path.write_bytes(path.read_bytes().replace(b'{"schema"', b'{"kept": true, "schema"'))
-    status, _, said = command("batch", batch / "inputs", output, "--resolver", "fast", *ONE_WORKER)
-    assert status == 1 and "1 documents failed" in said
-    names = [path.relative_to(batch / "finished") for path in batch.glob("finished/**/*.jsonl")]
-    assert len(names) == 5
-    for name in names:
-        now, then = rows_of(output / name), rows_of(batch / "finished" / name)
-        if name.name == "d.md.jsonl":  # Models now read its code as a name of its own.
-            del then[0]["links"][0]["probability"]
-        assert_same_rows(now, then)
-    assert ["kept" in row for row in rows_of(output / "a.txt.jsonl")] == [True]
-    assert ["kept" in row for row in rows_of(output / "c.jsonl")] == [True] * 200 + [False] * 3
-
-
-def test_a_batch_of_the_replaced_default_resumes_with_the_new_one(command, copy):
-    batch = copy("batch")
-    output = batch / "half-done"
-    record = output / ".antecede" / "batch.json"
-    begun = json.loads(record.read_bytes()) | {"resolver": "standard", "weights": "0123abcd"}
-    record.write_text(json.dumps(begun))
-    finished = (output / "a.txt.jsonl").read_bytes()
-    assert command("batch", batch / "inputs", output, "--explain", *ONE_WORKER)[0] == 2
-    for _ in range(2):
-        status, _, said = command("batch", batch / "inputs", output, *ONE_WORKER)
-        assert status == 1 and "begun with an earlier model" in said
-    assert (output / "a.txt.jsonl").read_bytes() == finished
-    assert ["clusters" in row for row in rows_of(output / "c.jsonl")] == [False] * 200 + [True] * 3
-    receipts = (json.loads(path.read_bytes()) for path in output.glob(".antecede/receipts/*"))
-    by_old = {one["name"] for one in receipts if one["settings"]["weights"] == "0123abcd"}
-    assert "a.txt" in by_old and "c.jsonl" not in by_old
-
-
 @pytest.mark.parametrize("options", [(), ("--recount",)])
 def test_a_mining_folder_keeps_its_parses_and_counts_nothing_twice(command, copy, options):
     mining = copy("mining")

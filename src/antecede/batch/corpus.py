@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 import secrets
-import shutil
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import partial
@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from antecede import __version__
 from antecede.batch.executors import Pool
 from antecede.batch.folders import (
     ERRORS,
@@ -22,33 +23,27 @@ from antecede.batch.folders import (
     refuse_changes,
     refuse_namesakes,
 )
-from antecede.batch.receipts import Receipt, Receipts
+from antecede.batch.receipts import Receipt, Receipts, result_name
 from antecede.batch.shards import cut, run_shards
+from antecede.batch.upgrade import FORMAT, RECORD, upgrade
 from antecede.batch.workers import Settings as Settings
 from antecede.batch.workers import resolve_shard, weights_digest
 from antecede.core.atomic import write_whole, written_whole
 from antecede.core.errors import UsageError
-from antecede.formats.rows import TABLES, ReadOptions, Row, format_of, json_line, read_rows
+from antecede.formats.endings import TABLES
+from antecede.formats.rows import ReadOptions, Row, format_of, json_line, read_rows
 from antecede.formats.tables.json_rows import json_text
 from antecede.runtime.checksums import checksum
 
 logger = logging.getLogger("antecede")
-FORMAT = 2
-#: How results were made before there were these options.
-_UNRECORDED = {
-    "replace": "pronouns",
-    "style": "replace",
-    "keep_quotes": False,
-    "names": "nearest",
-}
-
-#: Shipped models that have been replaced. A folder of format 1 goes on with the new one.
-_REPLACED, _THEIR_LEAST_PROBABILITY = ("standard", "accurate", "knowledge"), 0.5
 
 
 def _target(source: InputFile) -> str:
-    keeps_name = source.name.endswith(".jsonl") and source.name != ERRORS
-    return source.name if keeps_name else f"{source.name}.jsonl"
+    return result_name(source.name)
+
+
+def _folded_target(source: InputFile) -> str:
+    return unicodedata.normalize("NFC", _target(source)).casefold()
 
 
 def _content(source: InputFile) -> str:
@@ -94,105 +89,97 @@ class _Folder:
         self._output, self._state, self._receipts = output, output / STATE, Receipts(output)
         self._settings, self._options = settings, options
         self.scratch = self._state / "shards"
-        self._replaced: dict[
-            str, Any
-        ] = {}  # the settings of the model that began it, if it is gone
         self._wanted: dict[InputFile, Receipt] = {}
         self._earlier: dict[InputFile, Receipt | None] = {}
 
     def claim(self, sources: Sequence[InputFile]) -> list[InputFile]:
         """Give the sources that are left to do. Nothing is overwritten before all are checked."""
-        record = self._state / "batch.json"
+        record = self._state / RECORD
         manifest = read_manifest(record)
-        begun = any(any(self._state.glob(work)) for work in ("receipts/*", "done/*", "shards/*/*"))
+        begun = any(any(self._state.glob(work)) for work in ("receipts/*", "shards/*/*"))
         if (self._output / ERRORS).exists() and not (begun or record.exists()):
             raise UsageError(f"{self._output / ERRORS} is not from `batch`. Choose another output.")
-        if manifest.get("version", FORMAT) > FORMAT:
-            raise UsageError(f"{self._output} is from a newer antecede. Upgrade this one.")
-        replaced = manifest.get("replaced") or {}
-        if manifest.get("version") == 1 and manifest.get("resolver") in _REPLACED:
-            replaced = {key: manifest.get(key) for key in ("weights", "min_probability")}
-        self._replaced = replaced
         if begun and manifest:
             self._refuse_other(manifest)
         elif begun:
             logger.warning("%s is lost or damaged. Each result's own receipt is used.", record)
-        # Format 1 kept one way of reading for the whole folder.
-        old = {key: manifest.get(key) for key in asdict(self._options)}
-        old = manifest.get("format_1") or (old if manifest.get("version") == 1 else {})
-        todo = [source for source in sources if self._is_left(source, old)]
-        fields = {"version": FORMAT, **self._settings, **({"format_1": old} if old else {})}
-        if replaced and begun:
-            fields["replaced"] = replaced
-            logger.warning(
-                "%s was begun with an earlier model. Its results are kept. "
-                "To have one model do them all, choose another output.",
-                self._output,
-            )
-        write_whole(record, json_line(fields), self._state)
-        if kept := [s for s in set(sources) - set(todo) if self._was_read_otherwise(s)]:
-            logger.warning(
-                "%d files, such as %s, were read well with other options, and are kept. "
-                "To do one again, delete its result.",
-                *(len(kept), min(source.name for source in kept)),
-            )
+        todo = [source for source in sources if self._is_left(source)]
+        write_whole(record, json_line({"version": FORMAT, **self._settings}), self._state)
+        self._say_what_is_kept(set(sources) - set(todo))
         for source in todo:
-            self._salvage(source, old)
+            self._salvage(source)
         return todo
 
+    def _is_of_this_release(self, settings: dict[str, Any]) -> bool:
+        return bool(settings.get("release") == self._settings["release"])
+
     def _refuse_other(self, earlier: dict[str, Any]) -> None:
-        now = self._settings
-        if self._replaced and earlier.get("weights") == self._replaced["weights"]:
-            default = earlier.get("min_probability") == _THEIR_LEAST_PROBABILITY
-            earlier = earlier | {
-                key: now[key] for key in ("weights", "min_probability")[: 1 + default]
-            }
-        if earlier.get("resolver") == now["resolver"] and earlier.get("weights") != now["weights"]:
+        now = dict(self._settings)
+        if not self._is_of_this_release(earlier):  # Its models, and their thresholds, are gone.
+            del now["release"], now["weights"]
+            if now["min_probability"] is None:
+                del now["min_probability"]
+        elif earlier["resolver"] == now["resolver"] and earlier["weights"] != now["weights"]:
             raise UsageError(
                 f"{self._output} has results made with other weights for {now['resolver']}. Finish "
-                "it with the antecede and the model that began it, or choose another output."
+                "it with the model that began it, or choose another output."
             )
-        refuse_changes(self._output, _UNRECORDED | earlier, now)
+        refuse_changes(self._output, earlier, now)
 
-    def _is_left(self, source: InputFile, old: dict[str, Any]) -> bool:
+    def _is_left(self, source: InputFile) -> bool:
         target, places = self._output / _target(source), self._receipts.places_of(source)
         reading = asdict(self._options)
         wanted = Receipt(source.name, places, _content(source), self._settings, reading)
         self._wanted[source], self._earlier[source] = wanted, None
         if not target.exists():
             return True
-        earlier = self._receipts.get(_target(source)) or self._upgraded(source, old)
+        earlier = self._receipts.get(_target(source))
         if earlier is None:
             raise UsageError(f"{target} is not from `batch`. Choose another output.")
-        self._earlier[source] = earlier
         self._refuse_other(earlier.settings)
+        if not earlier.places:  # Its input is known only by its size and time.
+            content = wanted.content if earlier.content == source.key() else ""
+            earlier = replace(earlier, places=places, content=content)
+            self._receipts.put(_target(source), earlier)
         same = (earlier.name, earlier.content) == (wanted.name, wanted.content)
         if not same and set(places).isdisjoint(earlier.places):
             raise UsageError(
                 f"{target} is the result for {earlier.places[0]}, not {source.path}. "
                 "Choose another output, or delete that result."
             )
-        if same and earlier.answered and format_of(source.path, self._options) in TABLES:
-            refuse_changes(self._output, earlier.reading, {"text_field": reading["text_field"]})
-        return not same or bool(earlier.errors)
+        if same and not earlier.fits(target):
+            logger.warning("%s has lost rows, so it is done again.", target)
+            earlier, same = replace(earlier, content=""), False
+        self._earlier[source] = earlier
+        if not same:
+            return True
+        if earlier.answered:
+            is_table = format_of(source.path, self._options) in TABLES
+            fixed = ("text_field", "markup") if is_table else ("markup",)
+            refuse_changes(self._output, earlier.reading, {key: reading[key] for key in fixed})
+        # Another release's failures are not retried alone: its file would have two models' answers.
+        may_retry = self._is_of_this_release(earlier.settings) or self._was_read_otherwise(source)
+        return bool(earlier.errors) and may_retry
 
-    def _upgraded(self, source: InputFile, old: dict[str, Any]) -> Receipt | None:
-        """Format 1 knew a file only by its name, size and time, so we take its word for those."""
-        path, target = self._receipts.of_format_1(source), self._output / _target(source)
-        settings = self._settings | self._replaced
-        receipt = replace(self._wanted[source], settings=settings, reading=old)
-        if not old:
-            return None
-        if path.exists() and path.read_bytes().startswith(source.key().encode()):
-            receipt = replace(receipt, **_tally(source, [target]))
-            self._receipts.put(_target(source), receipt)
-            return receipt
-        ours = path.exists() or (self.scratch / source.key()).exists()
-        return replace(receipt, content="") if ours else None
+    def _say_what_is_kept(self, kept: set[InputFile]) -> None:
+        receipts = {source.name: receipt for source in kept if (receipt := self._earlier[source])}
+        if old := [n for n, r in receipts.items() if not self._is_of_this_release(r.settings)]:
+            logger.warning(
+                "%d files, such as %s, were done by an earlier release's model, and are kept. "
+                "To do one again, delete its result.",
+                *(len(old), min(old)),
+            )
+        if other := [source.name for source in kept if self._was_read_otherwise(source)]:
+            logger.warning(
+                "%d files, such as %s, were read well with other options, and are kept. "
+                "To do one again, delete its result.",
+                *(len(other), min(other)),
+            )
 
     def _was_read_otherwise(self, source: InputFile) -> bool:
         earlier = self._earlier[source]
-        return earlier is not None and earlier.reading != self._wanted[source].reading
+        reading = self._wanted[source].reading.items()
+        return earlier is not None and any(earlier.reading.get(k) != v for k, v in reading)
 
     def key(self, source: InputFile) -> str:
         """Names the work in progress on this content, with these settings."""
@@ -200,23 +187,16 @@ class _Folder:
         made_from = (wanted.name, wanted.content, wanted.settings, wanted.reading)
         return hashlib.sha256(repr(made_from).encode()).hexdigest()[:32]
 
-    def _salvage(self, source: InputFile, old: dict[str, Any]) -> None:
-        """Keep the sound shards of a result that has failures, or of format 1's unfinished work."""
-        earlier, wanted = self._earlier[source], self._wanted[source]
-        unfinished = self.scratch / source.key()
-        if earlier and (earlier.content, earlier.reading) == (wanted.content, wanted.reading):
-            whole = _lines([self._output / _target(source)])
-        elif old == wanted.reading and unfinished.exists():
-            whole = None
-        else:
+    def _salvage(self, source: InputFile) -> None:
+        """Keep the sound shards of a result that has failures."""
+        earlier, content = self._earlier[source], self._wanted[source].content
+        if not earlier or earlier.content != content or self._was_read_otherwise(source):
             return
+        whole = _lines([self._output / _target(source)])
         for number, rows in enumerate(cut(read_rows(source.path, self._options, source.name))):
-            part = _lines(unfinished.glob(str(number)))
-            lines = list(islice(whole, len(rows)) if whole else part)
-            if _are_answers(lines, rows):
+            if _are_answers(lines := list(islice(whole, len(rows))), rows):
                 path = self.scratch / self.key(source) / str(number)
                 write_whole(path, b"".join(lines), self._state)
-        shutil.rmtree(unfinished, ignore_errors=True)
 
     def finish(self, source: InputFile, parts: Sequence[Path]) -> None:
         """Wherever a kill falls in this, no receipt vouches for a result that is not its own."""
@@ -233,8 +213,15 @@ class _Folder:
     def list_errors(self, sources: Sequence[InputFile]) -> int:
         """With those of other runs' inputs, as long as these are still there."""
         targets = list(map(_target, sources))
-        others = filter(self._receipts.input_exists, self._receipts.all_but(targets))
-        receipts = (*filter(None, map(self._receipts.get, targets)), *others)
+        receipts, orphans = list(filter(None, map(self._receipts.get, targets))), []
+        for other in self._receipts.all_but(targets):
+            if self._receipts.input_exists(other):
+                receipts.append(other)
+            elif (result := self._output / result_name(other.name)).exists():
+                orphans.append(result)
+        if orphans:
+            message = "%d results, such as %s, are kept, though their inputs are not found."
+            logger.warning(message, len(orphans), orphans[0])
         errors = [json_line(error) for receipt in receipts for error in receipt.errors]
         write_whole(self._output / ERRORS, "".join(errors), self._state)
         return len(errors)
@@ -252,9 +239,12 @@ def resolve_corpus(
 ) -> int:
     """Write one file for each source, skipping those that are done. Gives the number of errors."""
     weights = weights_digest(settings.resolver)
-    refuse_namesakes(sources, _target)
-    with locked(output, "batch"):
-        folder = _Folder(output, {**settings.record(), "weights": weights}, options)
+    with locked(output, "batch") as state:
+        ignores_case = (state / "LOCK").exists()  # as most disks do on Windows and macOS
+        refuse_namesakes(sources, _folded_target if ignores_case else _target)
+        upgrade(output)
+        record = {"release": __version__, **settings.record(), "weights": weights}
+        folder = _Folder(output, record, options)
         todo = folder.claim(sources)
         if finished := len(sources) - len(todo):
             logger.info("%d of %d files are done already.", finished, len(sources))

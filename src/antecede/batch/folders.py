@@ -13,8 +13,9 @@ from filelock import FileLock, Timeout
 
 from antecede.core.atomic import PARTIALS, write_whole
 from antecede.core.errors import InputError, UsageError
+from antecede.formats.endings import FORMATS, is_unread
 from antecede.formats.files import ending_of
-from antecede.formats.rows import FORMATS, ReadOptions, json_line
+from antecede.formats.rows import ReadOptions, json_line
 from antecede.runtime.checksums import checksum
 
 logger = logging.getLogger("antecede")
@@ -55,8 +56,9 @@ def find_sources(
                 continue
             if apart is not None and path.resolve() == apart.resolve():
                 continue
-            known = options.format or ending_of(path) in ("", *FORMATS)
-            if known and path.is_file() and not any(part.startswith(".") for part in name.parts):
+            known = options.format or (ending_of(path) in ("", *FORMATS) and not is_unread(path))
+            hidden = any(part.startswith((".", "~$")) for part in name.parts)  # ~$ is Word's lock.
+            if known and path.is_file() and not hidden:
                 sources.append(InputFile(path, (prefix / name).as_posix()))
             else:
                 passed_over.append(path)

@@ -14,14 +14,9 @@ from antecede.formats.rows import Row, json_line
 from antecede.jobs import error_row, output_row, resolve_row
 from antecede.pipeline import Pipeline, load
 from antecede.resolvers.constraints import Filter
-from antecede.runtime.checksums import visible_files
-from antecede.runtime.folder import MANIFEST, SHIPPED, bare_manifest
+from antecede.runtime.checksums import CHECKSUMS, checksum, visible_files
+from antecede.runtime.folder import MANIFEST, SHIPPED
 
-_MODELS_OF = {
-    "knowledge": ("fast", "knowledge"),
-    "knowledge-lm": ("fast", "knowledge", "knowledge-lm"),
-    "combined": ("baseline-ranker",),
-}
 _SOUND_TEXT = "Ana met Susan, and she said that it was ready."
 
 
@@ -51,13 +46,11 @@ class Settings:
 
 
 def weights_digest(resolver: str) -> str:
-    """Batch folders hold this, so the same weights must always give the same digest."""
-    names = _MODELS_OF.get(resolver, (resolver,))
-    folders = [SHIPPED / name for name in names] if resolver in RESOLVERS else [Path(resolver)]
-    digest = hashlib.sha256()
-    for path in sorted(path for folder in folders for path in visible_files(folder)):
-        digest.update(bare_manifest(path) if path.name == MANIFEST else path.read_bytes())
-    return digest.hexdigest()[:16]
+    """Any resolver may use any shipped model, and their manifests have their files' checksums."""
+    files = [SHIPPED / CHECKSUMS, *sorted(SHIPPED.glob(f"*/{MANIFEST}"))]
+    if resolver not in RESOLVERS:
+        files += visible_files(Path(resolver))
+    return hashlib.sha256("".join(map(checksum, files)).encode()).hexdigest()[:16]
 
 
 @lru_cache(maxsize=1)

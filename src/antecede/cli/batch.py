@@ -35,18 +35,17 @@ def batch(
     input_format: options.InputFormat = None,
     encoding: options.Encoding = None,
     text_field: options.TextField = "text",
+    markup: options.Markup = None,
     threads: Annotated[int, Option(min=1, help="Threads for each worker's encoder.")] = 1,
     parser: options.Parser = None,
     cast: options.Cast = None,
 ) -> None:
     """Resolve a corpus into a folder of JSON Lines. Repeat the command to resume."""
     characters = cast_from(cast)
+    editing = EditOptions(min_probability, first_in, replace, style, keep_quotes, names)
     # A wrong call should fail before any worker starts.
-    pipeline = load(resolver, filter=filter, cast=characters)
-    editing = settled(
-        pipeline, EditOptions(min_probability, first_in, replace, style, keep_quotes, names)
-    )
-    reading = ReadOptions(input_format, encoding, text_field)
+    settled(load(resolver, filter=filter, cast=characters), editing)
+    reading = ReadOptions(input_format, encoding, text_field, markup)
     sources = find_sources(inputs, output, reading, apart=cast)
     settings = Settings(resolver, filter, parser, editing, explain, characters)
     with open_pool(workers, scheduler) as pool, progress_bar("Files") as advance:

@@ -68,12 +68,6 @@ def _spelled(fields: Mapping[str, Any]) -> bytes:
     return json.dumps(fields, indent=1).encode() + b"\n"
 
 
-def bare_manifest(path: Path) -> bytes:
-    """A manifest as it would be without checksums, which do not make it another model."""
-    fields = json.loads(content := path.read_bytes())
-    return content if fields.pop("checksums", None) is None else _spelled(fields)
-
-
 def shipped_file(name: str) -> Path:
     """A file of the package's data that is in no model's folder, once it is seen to be sound."""
     try:
