@@ -105,6 +105,8 @@ class _Body:
                 record = Record(place, error=error, raw="".join(used))
             else:
                 record = self._record(f"line {number}", cells, "".join(used))
+                if quoted and record.raw.count('"') % 2:
+                    self._warn(f"line {number}", "a lone quotation mark is read as text.")
             if record.place and not started and self._is_a_fuller_header(used):
                 raise InputError(
                     f"Lines {header_line} and {number} could each be the header. "
