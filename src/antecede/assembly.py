@@ -17,6 +17,7 @@ from antecede.core.resolution import (
     span_dict,
 )
 from antecede.core.text import Span, Text
+from antecede.english.books import chapters_in
 from antecede.english.entities import referents_of
 from antecede.report.page import notebook_view
 from antecede.rewriting.rewriter import Rewriter
@@ -51,6 +52,7 @@ def assemble(
         tuple(_quote(text, quotation, numbers) for quotation in findings.quotations),
         marks,
         [0, *(text.span(*match.span()).end for match in re.finditer("\n", text.clean))],
+        [text.span(*place) for place in chapters_in(text)],
         Rewriter(text, findings, min_probability),
         notebook_view,
     )
@@ -115,12 +117,17 @@ def _summary(text: Text, entity: Entity) -> EntitySummary:
     if entity.parts and not entity.names:
         labels = referents_of(entity, entity.pronouns[0][0])
         names = [" and ".join(text.shown(label.start, label.end) for label in labels)]
+    if entity.title:
+        names = [entity.title, *(name for name in names if name != entity.title)]
     return EntitySummary(tuple(filter(None, names)), entity.size, len(entity.pronouns))
 
 
 def _cluster(text: Text, entity: Entity, places: Sequence[Place]) -> Cluster:
     mentions = tuple(text.span(*entity.extents.get(place, place)) for place in places)
-    best = next(iter(_wordings(text, entity).values()), None)
+    wordings = _wordings(text, entity)
+    best = wordings.get(entity.title) or next(iter(wordings.values()), None)
+    forms = {(label.start, label.end): "description" for label in entity.descriptions}
+    forms |= {(label.start, label.end): "name" for label in entity.names}
     most = max(range(len(entity.called)), key=entity.called.__getitem__)
     family = entity.goes_by if entity.goes_by is not None else most if entity.pronouns else None
     return Cluster(
@@ -129,14 +136,16 @@ def _cluster(text: Text, entity: Entity, places: Sequence[Place]) -> Cluster:
         mentions,
         _summary(text, entity),
         None if family is None else ("he", "she", "it", "they")[family],
+        tuple(forms.get(place, "pronoun") for place in places),
+        entity.roles,
     )
 
 
 def _quote(text: Text, quotation: Quotation, numbers: Mapping[Entity, int]) -> Quote:
-    place, entity, speaker, probability = quotation
     return Quote(
-        text.span(*place),
-        speaker and text.span(*speaker),
-        numbers.get(entity) if entity else None,
-        _rounded(probability),
+        text.span(*quotation.place),
+        quotation.speaker and text.span(*quotation.speaker),
+        numbers.get(quotation.entity) if quotation.entity else None,
+        _rounded(quotation.probability),
+        numbers.get(quotation.addressee) if quotation.addressee else None,
     )

@@ -28,7 +28,7 @@ class Setup(NamedTuple):
 
 
 def _reader(folder: ModelFolder, setup: Setup) -> Resolver:
-    from antecede.resolvers.reader.resolver import open_reader
+    from antecede.resolvers.decoder.resolver import open_reader
 
     return open_reader(folder, setup.threads)
 

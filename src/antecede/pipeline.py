@@ -73,16 +73,17 @@ class Pipeline:
         content, explain, show = request.text, request.explain, request.watch
         marks: list[tuple[Span, str]] = []
 
-        def watch(passage: Passage) -> None:
-            show(passage)
-            for mention in mentions_in([passage] * explain):
+        def note_marks(passage: Passage) -> None:
+            if show is not None:
+                show(passage)
+            for mention in mentions_in([passage]):
                 if mark := mark_under(self._filter, mention):
                     marks.append((content.span(mention.start, mention.end), mark))
-            if progress is not None:
-                progress(passage[-1].sentence.tokens[-1].end / len(content.clean))
 
         resolver = self._resolver
-        request = replace(request, cast=self._cast, watch=watch)
+        request = replace(request, cast=self._cast, watch=note_marks if explain else show)
+        if progress is not None:
+            request = replace(request, progress=lambda at: progress(at / len(content.clean)))
         if given is not None:
             heads, speakers = given.mention_heads, given.speakers
             request = replace(
@@ -234,9 +235,7 @@ def settled(pipeline: Pipeline, options: EditOptions) -> EditOptions:
     """
     if others := [target for target in options.targets if target != "pronouns"]:
         require_entities(pipeline, f"To replace {' and '.join(others)}")
-    if options.min_probability is not None:
-        return options
-    return replace(options, min_probability=pipeline._resolver.min_probability)
+    return replace(options, min_probability=options.threshold(pipeline._resolver.min_probability))
 
 
 def follows_entities(pipeline: Pipeline) -> bool:

@@ -43,7 +43,9 @@ def train(
     base: Annotated[
         Path | None, Option(help="For accurate: the folder of the standard model under it.")
     ] = None,
-    epochs: Annotated[int, Option(min=1, help="For standard: passes through the texts.")] = 3,
+    epochs: Annotated[
+        int, Option(min=1, help="For standard and fast: passes through the texts.")
+    ] = 3,
     tables: Annotated[Path | None, _source("a folder that `mine` wrote")] = None,
     nltk_data: Annotated[Path | None, _source("NLTK's data, to compute the lexicons")] = None,
     ngrams: Annotated[Path | None, _source("a file of phrases and their counts")] = None,
@@ -64,7 +66,7 @@ def train(
         raise UsageError("Only knowledge takes sources of knowledge, and one of phrase counts.")
     if (files and data) or not (data or plugged or (files and kind != "lexicon")):
         raise UsageError("Give your annotated files, or else --data. The lexicon needs --data.")
-    if kind in ("standard", "accurate") and find_spec("torch") is None:
+    if kind in ("standard", "fast", "accurate") and find_spec("torch") is None:
         raise UsageError(f"Training {kind} needs PyTorch. Install the `train` extra.")
     if kind == "lexicon" and data is not None:
         from antecede.syntax.lemmas import EXCEPTIONS_FILE

@@ -61,6 +61,8 @@ class Quotation(NamedTuple):
     entity: Entity | None = None  # the speaker's
     speaker: Place | None = None
     probability: float | None = None
+    addressee: Entity | None = None
+    marked: bool = True  # by quotation marks or a dash, unlike a turn or a play's speech
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,3 +74,4 @@ class Findings:
     quotations: Sequence[Quotation]
     descriptions: Sequence[Finding] | None = None
     speakers: Sequence[Finding] | None = None
+    unmatched: Sequence[str] = ()  # the names of a cast list that the text lacks

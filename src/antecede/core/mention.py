@@ -85,6 +85,8 @@ class Entity:
     extents: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
     kind: str | None = None
     goes_by: int | None = None  # as a user's cast list says: an index into `called`
+    title: str = ""  # what that list calls it, or "(narrator)"
+    roles: list[tuple[str, str]] = field(default_factory=list)  # such as ("agent", "row")
 
     @property
     def size(self) -> int:

@@ -67,6 +67,10 @@ class Cluster:
     mentions: tuple[Span, ...]
     _summary: EntitySummary = field(repr=False, compare=False)
     _goes_by: str | None = field(repr=False, compare=False)
+    #: Whether each mention is a "name", a "description" or a "pronoun".
+    _forms: tuple[str, ...] = field(repr=False, compare=False)
+    #: Each lemma that it is the "agent", "patient" or "possessor" of, or has as a "modifier".
+    _roles: Sequence[tuple[str, str]] = field(repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -84,6 +88,7 @@ class Quote:
     speaker: Span | None
     cluster: int | None
     probability: float | None
+    addressee: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -91,6 +96,7 @@ class Quote:
             "speaker": self.speaker and span_dict(self.speaker),
             "cluster": self.cluster,
             "probability": self.probability,
+            "addressee": self.addressee,
         }
 
 
@@ -133,6 +139,7 @@ class Resolution:
     quotes: tuple[Quote, ...] = field(repr=False)
     _marks: Sequence[tuple[Span, str]] = field(repr=False, compare=False)
     _paragraphs: Sequence[int] = field(repr=False, compare=False)  # where each starts
+    _chapters: Sequence[Span] = field(repr=False, compare=False)  # their headings
     _editor: Editor = field(repr=False, compare=False)
     _view: Callable[["Resolution"], str] = field(repr=False, compare=False)
     #: The latest edits, since `source_span` is called for each chunk of a book.

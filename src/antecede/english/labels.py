@@ -1,15 +1,19 @@
 """The words of a mention that can stand for its entity elsewhere."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from antecede.core.document import Phrase, Token
 from antecede.core.mention import Kind, Label, Mention, Role
 from antecede.core.pronouns import words
-from antecede.english.agreement import is_personal_name
+from antecede.english.agreement import is_personal_name, noun_traits
+from antecede.english.dependencies import Parse
 from antecede.english.names import read_name
+from antecede.runtime.lexicon import look_up
 from antecede.syntax.projection import is_coordination
 
-_LONGEST_RESTRICTION = 7  # words
+_LONGEST_RESTRICTION, _LONGEST_OF_PHRASE = 7, 6  # words
+_ENDS_A_CORE = ("IN", "TO", "W", "VBZ", "VBD", "VBP", ",", ":", "-LRB-")
 _JOINTS = words("of the de da di du del der den la le van von bin ibn al el - . ' \" &")
 _BREAKS = words(", ; : ( ) [ ] . ? ! — – -- ...")
 
@@ -28,6 +32,65 @@ def label_of(mention: Mention) -> Label:
         *(mention.start, mention.end, mention.tokens, mention.traits.plural is not False),
         *(mention.utterance, mention.quoted, restriction or (), copyable),
     )
+
+
+def label_within(
+    parse: Parse,
+    extent: Sequence[Token],
+    anchor: Token,
+    head: Token,
+    utterance: int,
+    *,
+    named: bool,
+    personal: bool,
+) -> Label:
+    """From the whole of a noun phrase, as the reader finds it, and its anchor."""
+    first, joined = extent[0].position, anchor.tag == "CC" and not named
+    last_noun = parse.children(head, "conj")[-1] if joined and parse.child(head, "conj") else anchor
+    end = _core_end(extent, max(last_noun.position, anchor.position) - first + 1, named=named)
+    tokens, rest = (
+        tuple(extent[:end]),
+        list(takewhile(lambda t: t.text not in _BREAKS, extent[end:])),
+    )
+    plural = joined or max(head, anchor, key=lambda t: t.tag.startswith("NN")).tag in (
+        "NNS",
+        "NNPS",
+    )
+    label = Label(tokens[0].start, tokens[-1].end, tokens, plural, utterance, False)
+    if named:
+        return bare_name(label, anchor) if personal else _name_alone(label, anchor)
+    marks = sum(token.text == '"' for token in rest)
+    copyable = (
+        len(rest) <= _LONGEST_RESTRICTION
+        and not marks % 2
+        and not any(token.lower in ("or", "nor") for token in (*tokens, *parse.conjunctions(head)))
+        and not (parse.child(head, "cop") and parse.child(head, "nsubj"))
+        and (joined or anchor.tag.startswith("NN"))
+    )
+    plural = plural or noun_traits(anchor.lower, anchor.lemma, anchor.tag).plural is True
+    return label._replace(plural=plural, restriction=tuple(rest), copyable=copyable)
+
+
+def _core_end(extent: Sequence[Token], end: int, *, named: bool) -> int:
+    """Past a short "of" phrase, as in "the Bank of Ghana", and the rest of a name."""
+    end = min(end, len(extent))
+    if end < len(extent) and extent[end].lower == "of":
+        phrase = list(takewhile(lambda t: not t.tag.startswith(_ENDS_A_CORE), extent[end + 1 :]))
+        whole = phrase and phrase[-1].tag.startswith(("NN", "PRP", "CD"))
+        end += len(phrase) + 1 if whole and len(phrase) < _LONGEST_OF_PHRASE else 0
+    while named and end < len(extent) and extent[end].tag in ("NNP", "NNPS", "CD"):
+        end += 1
+    return end
+
+
+def _name_alone(label: Label, anchor: Token) -> Label:
+    """Cut "the Dutch dairy Brouwhof" and "Spain's Orvalo" down to the name."""
+    before = label.tokens[: label.tokens.index(anchor)]
+    cuts = [token for token in before if token.tag == "NN" and token.text.islower()]
+    if before and before[-1].tag == "POS" and not look_up(anchor.lower).alone:  # "Baker's Dozen"
+        cuts.append(before[-1])
+    own = label.tokens[label.tokens.index(max(cuts)) + 1 :] if cuts else label.tokens
+    return label._replace(start=own[0].start, tokens=own) if own[0].text[0].isalnum() else label
 
 
 def bare_name(label: Label, head: Token) -> Label:

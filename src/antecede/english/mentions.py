@@ -1,6 +1,6 @@
 """Find the mentions of a text: its noun phrases, with nested, possessive and conjoined ones."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from antecede.core.document import CLAUSES, Phrase, Sentence, Token
 from antecede.core.mention import Animacy, Kind, Mention, Passage, Role, Traits, Utterance
@@ -96,6 +96,25 @@ def find_mentions(sentence: Sentence) -> list[Mention]:
     return mentions
 
 
+def mention_at(sentence: Sentence, words: Sequence[Token], head: Token) -> Mention:
+    """The mention of these words, where something other than the tree has found it."""
+    node, clause, container = sentence.tree, None, None
+    while node.children and not (node.label == "NP" and node.head.position == head.position):
+        if node.label in CLAUSES:
+            clause, container = node, None
+        elif node.label == "NP":
+            container = node
+        inner = [child for child in node.children if child.start <= head.position < child.end]
+        node = min(inner, key=lambda child: child.end - child.start, default=Phrase(head.tag, head))
+    kind = Kind.DESCRIPTION if len(words) > 1 else Kind.SPEAKER
+    kind = Kind.PRONOUN if is_third_person(head) else kind
+    joined = is_coordination(node) or bool(node.parent and is_coordination(node.parent))
+    role = Role.CONJUNCT if joined else _role(sentence, node, contained=container is not None)
+    mention = Mention(kind, sentence, node, tuple(words), head, role, clause, None, 0)
+    mention.traits = traits_of(mention)
+    return mention
+
+
 def _is_new_mention(node: Phrase, container: Mention | None) -> bool:
     if container is not None and container.head is node.head:
         parent = node.parent
@@ -133,7 +152,10 @@ def _mention(
     determiner = determiners[-1] if determiners and kind is not Kind.GROUP else ""
     if head.lower in ("nobody", "nothing", "none"):
         determiner = "no"
-    role = _role(sentence, node, container)
+    role = _role(sentence, node, contained=container is not None)
+    grouped = container is not None and container.kind is Kind.GROUP
+    if grouped and not node.function and node.parent and is_coordination(node.parent):
+        role = Role.CONJUNCT
     return Mention(kind, sentence, node, tokens, head, role, clause, container, depth, determiner)
 
 
@@ -196,7 +218,7 @@ def _name_alone(tokens: tuple[Token, ...], head: Token) -> tuple[Token, ...]:
     return tokens
 
 
-def _role(sentence: Sentence, node: Phrase, container: Mention | None) -> Role:
+def _role(sentence: Sentence, node: Phrase, *, contained: bool) -> Role:
     parent = node.parent
     if "SBJ" in node.function:
         return Role.SUBJECT
@@ -206,10 +228,8 @@ def _role(sentence: Sentence, node: Phrase, container: Mention | None) -> Role:
         return Role.APPOSITIVE
     if parent is None or "ADV" in node.function or "TMP" in node.function:
         return Role.OTHER
-    if is_coordination(parent) and container is not None and container.kind is Kind.GROUP:
-        return Role.CONJUNCT
     if node.head.tag == "PRP$" or sentence.tokens[node.end - 1].tag == "POS":
-        return Role.POSSESSOR if container is not None else Role.OBJECT
+        return Role.POSSESSOR if contained else Role.OBJECT
     return {"VP": Role.OBJECT, "PP": Role.OBLIQUE}.get(parent.label, Role.OTHER)
 
 

@@ -75,5 +75,21 @@ def is_variant(one: Name, other: Name) -> bool:
     )
 
 
+def could_share(one: Name, other: Name, personal: bool) -> bool:
+    """Say whether one bearer could go by both: "Dr. Marlow" and "Edith Marlow", or "the UN"."""
+    short, long = sorted((one, other), key=lambda name: len(name.words))
+    if len(long.words) > 1 and short.words == (initials(long),):
+        return True
+    if not personal:  # "Halvern" for "Halvern Foods", but no "York"
+        return long.words[: len(short.words)] == short.words
+    return is_variant(one, other) or (one.words == other.words and "" in (one.title, other.title))
+
+
+def are_at_odds(one: Name, other: Name) -> bool:
+    """As "Mr. Ashby" and "Mrs. Ashby" are, or "Tom Ashby" and "Will Ashby"."""
+    nicknames = one.words[0][:3] == other.words[0][:3] and one.title == other.title
+    return one.words[-1] == other.words[-1] and not could_share(one, other, True) and not nicknames
+
+
 def initials(name: Name) -> str:
     return "".join(word[0] for word in name.words if word not in ("of", "and", "for"))

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from antecede.core.findings import Place
 from antecede.core.text import Text
 
-_DOUBLE = re.compile(r"\"|``|''|\n|\Z")
+_DOUBLE = re.compile(r"\"|``|''(?![^\W\d])|\n|\Z")  # In "''Tis late,'" the second is no mark.
 # Not the apostrophes of "'tis" and "the '90s".
 _SINGLE_OPENS = re.compile(
-    r"(?<![^\s(\[—–-])['`](?=[\w.\"—-])(?!(?:tis|twas|twere|twill|em|cause|til|n|\d\ds?)\b)",
+    r"(?<![^\s(\[—–-])['`](?=[\w.\"—-]|'\w)(?!(?:tis|twas|twere|twill|em|cause|til|n|\d\ds?)\b)",
     re.IGNORECASE,
 )
 _SINGLE_CLOSES = re.compile(r"(?<=[.,;:!?\"—–-])'(?!\w)|(?<=[^s\W])(?<!in)'(?!\w)|\n(?!')")
@@ -95,6 +95,10 @@ class Stretches:
     def holding(self, offset: int) -> int | None:
         number = bisect_right(self._starts, offset) - 1
         return number if number >= 0 and offset < self.places[number][1] else None
+
+    def overlaps(self, start: int, end: int) -> bool:
+        last = bisect_right(self._starts, end - 1) - 1
+        return last >= 0 and start < self.places[last][1]
 
 
 def speeches(text: Text, said: Callable[[int], float | None] = lambda _: None) -> list[Place]:

@@ -40,7 +40,8 @@ class Request:
     speakers: Sequence[tuple[int, str]] = ()
     cast: Cast = ()
     explain: bool = False
-    watch: Callable[[Passage], None] = lambda _: None  # shown each passage once it is read
+    watch: Callable[[Passage], None] | None = None  # shown each passage once it is read
+    progress: Callable[[int], None] = lambda _: None  # told the offset that has been reached
 
 
 class Resolver(ABC):
@@ -48,8 +49,9 @@ class Resolver(ABC):
     uses_named_entities = True
     takes_a_cast = False
     parser: Parser | None = None
-    #: Below this probability, a link is not rewritten unless the caller says so.
-    min_probability = 0.5
+    #: Below this probability, a link is not rewritten unless the caller says so. None for a
+    #: resolver that gives no probabilities.
+    min_probability: float | None = None
 
     @abstractmethod
     def findings(self, request: Request) -> Findings: ...
@@ -74,7 +76,9 @@ class PronounResolver(Resolver):
                 request.text, request.sentences or (), request.mention_heads
             ):
                 yield passage
-                request.watch(passage)
+                request.progress(passage[-1].sentence.tokens[-1].end)
+                if request.watch is not None:
+                    request.watch(passage)
 
         return findings_of(request, self.resolve(Discourse(request.text, watched())))
 

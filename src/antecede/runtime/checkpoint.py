@@ -1,4 +1,4 @@
-"""A published RoBERTa checkpoint, fetched from the Hugging Face hub and read without PyTorch."""
+"""A published encoder's checkpoint, fetched from the Hugging Face hub and read without PyTorch."""
 
 import hashlib
 import json
@@ -15,14 +15,16 @@ from antecede.runtime.downloads import announce_download
 
 Floats = NDArray[np.float32]
 
-#: A layer's four matrix products, and the published weights that make up each.
-PRODUCTS = {
+#: Our names for a layer's parts, and the published weights that make up each.
+_PARTS = {
     "qkv": ("attention.self.query", "attention.self.key", "attention.self.value"),
-    "mix": ("attention.output.dense",),
-    "up": ("intermediate.dense",),
-    "down": ("output.dense",),
+    "attended": ("attention.output.dense",),
+    "norm1": ("attention.output.LayerNorm",),
+    "wide": ("intermediate.dense",),
+    "narrow": ("output.dense",),
+    "norm2": ("output.LayerNorm",),
 }
-_NORMS = {"mix": "attention.output.LayerNorm", "down": "output.LayerNorm"}
+POSITIONS = 512
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
@@ -136,38 +138,38 @@ _SHA256 = {
 }
 
 
-class Checkpoint:
-    """The tensors of one checkpoint, read from disk as they are asked for."""
+def published_config(folder: Path) -> tuple[int, int, float]:
+    """An encoder's width, its number of heads, and the epsilon of its layer norms."""
+    config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+    return config["hidden_size"], config["num_attention_heads"], config["layer_norm_eps"]
 
-    def __init__(self, source: Source) -> None:
-        self.folder = source.fetch()
-        config = json.loads((self.folder / "config.json").read_text(encoding="utf-8"))
-        self.width: int = config["hidden_size"]
-        self.heads: int = config["num_attention_heads"]
-        self.epsilon: float = config["layer_norm_eps"]
-        self._first_position: int = config["pad_token_id"] + 1
 
-    def tensor(self, name: str) -> Floats:
-        # Opened anew each time, so that the pages of a 1.4 GB file do not pile up in memory.
-        with safe_open(self.folder / "model.safetensors", "numpy") as tensors:
-            return np.asarray(tensors.get_tensor(name), dtype=np.float32)
+def published(folder: Path, name: str) -> Floats:
+    """A tensor of a BERT or RoBERTa checkpoint of the Hugging Face hub, by our name for it."""
+    # Opened anew each time, so that the pages of a 1.4 GB file do not pile up in memory.
+    with safe_open(folder / "model.safetensors", "numpy") as file:
+        prefix = "roberta." * any(key.startswith("roberta.") for key in file.keys())  # noqa: SIM118
 
-    def affine(self, name: str) -> tuple[Floats, Floats]:
-        return self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
+        def tensor(key: str) -> Floats:
+            return np.asarray(file.get_tensor(prefix + key), dtype=np.float32)
 
-    def words(self) -> Floats:
-        return self.tensor("roberta.embeddings.word_embeddings.weight")
+        match name.split("."):
+            case ["lm_head", *_]:
+                return np.asarray(file.get_tensor(name), dtype=np.float32)
+            case ["pieces", _]:
+                return tensor("embeddings.word_embeddings.weight")
+            case ["positions", _]:
+                table = tensor("embeddings.position_embeddings.weight")[-POSITIONS:]
+                return np.asarray(table + tensor("embeddings.token_type_embeddings.weight")[0])
+            case ["norm", kind]:
+                return tensor(f"embeddings.LayerNorm.{kind}")
+            case ["layers", layer, part, kind]:
+                keys = (f"encoder.layer.{layer}.{theirs}.{kind}" for theirs in _PARTS[part])
+                return np.concatenate([tensor(key) for key in keys])
+    raise KeyError(name)
 
-    def positions(self) -> Floats:
-        """What is added to the word at each position, from position 0."""
-        table = self.tensor("roberta.embeddings.position_embeddings.weight")
-        segment = self.tensor("roberta.embeddings.token_type_embeddings.weight")[0]
-        return np.asarray(table[self._first_position :] + segment)
 
-    def product(self, layer: int, name: str) -> tuple[Floats, Floats]:
-        """A product's matrix, as [inputs, outputs], and its bias."""
-        parts = [self.affine(f"roberta.encoder.layer.{layer}.{part}") for part in PRODUCTS[name]]
-        return np.concatenate([w for w, _ in parts]).T, np.concatenate([b for _, b in parts])
-
-    def norm(self, layer: int, after: str) -> tuple[Floats, Floats]:
-        return self.affine(f"roberta.encoder.layer.{layer}.{_NORMS[after]}")
+def published_names(layers: int) -> list[str]:
+    parts = ["norm", *(f"layers.{i}.{part}" for i in range(layers) for part in _PARTS)]
+    affine = [f"{part}.{kind}" for part in parts for kind in ("weight", "bias")]
+    return ["pieces.weight", "positions.weight", *affine]

@@ -49,6 +49,11 @@ class ModelFolder:
             raise damaged(file)
         return cls(path, settings)
 
+    @property
+    def network(self) -> Path:
+        """The folder with its reader's weights. Two shipped models share theirs."""
+        return SHIPPED / self.settings["network"] if "network" in self.settings else self.path
+
     def save(self) -> None:
         """Write the manifest. This comes last, so a folder that has one is whole."""
         checksums = checksums_of(self.path, _model_files(self.path))

@@ -75,6 +75,13 @@ class Graph:
         )
         return result
 
+    def split(self, value: str, count: int) -> list[str]:
+        """Into equal parts along the last axis."""
+        parts = [self.node("Split", value, axis=-1)]
+        parts += (f"{parts[0]}.{number}" for number in range(1, count))
+        self._graph.node[-1].output.extend(parts[1:])
+        return parts
+
     def int8_product(self, value: str, matrix: Floats, bias: Floats | None = None) -> str:
         extra: tuple[str | Floats, ...] = () if bias is None else ("", bias)
         return self.node("DynamicQuantizeMatMul", value, *quantise(matrix), *extra)

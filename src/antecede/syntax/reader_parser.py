@@ -63,6 +63,11 @@ def _spellings(word: str) -> tuple[str, str]:
 
 
 def sentences_of(text: Text, reading: Reading) -> Iterator[Sentence]:
+    for tokens in tokens_of(text, reading):
+        yield from project(tokens, universal=True)
+
+
+def tokens_of(text: Text, reading: Reading) -> Iterator[list[Token]]:
     for tagged in (_with_whole_names(text, _with_symbols(text, s)) for s in reading.sentences):
         types = {}
         for position, (start, _, tag, head, relation) in enumerate(tagged):
@@ -88,4 +93,4 @@ def sentences_of(text: Text, reading: Reading) -> Iterator[Sentence]:
                     relation,
                 )
             )
-        yield from project(tokens, universal=True)
+        yield tokens

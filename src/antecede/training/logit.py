@@ -1,6 +1,7 @@
 """Fit the few weights of a decoder, a gate or a calibration."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,9 +13,16 @@ from antecede.resolvers.reasoner.scoring import Reals, softmax
 Case = tuple[ArrayLike, Sequence[bool]]
 
 
-def fit_choice(cases: Sequence[Case], prior: Mapping[str, float], pull: float) -> dict[str, float]:
-    """A conditional logit. `pull` draws the weights towards `prior`, which is all with no cases."""
-    cases = [case for case in cases if any(case[1])]
+def fit_choice(
+    cases: Sequence[Case], prior: Mapping[str, float], pull: float, shares: ArrayLike = 1
+) -> dict[str, float]:
+    """A conditional logit. `pull` draws the weights towards `prior`, which is all with no cases.
+
+    `shares` says how much each case counts.
+    """
+    answered = [any(right) for _, right in cases]
+    counts = np.broadcast_to(np.asarray(shares, float), len(cases))[answered]
+    cases = list(compress(cases, answered))
     start = np.array(list(prior.values()), dtype=float)
     if not cases:
         return dict(prior)
@@ -29,8 +37,8 @@ def fit_choice(cases: Sequence[Case], prior: Mapping[str, float], pull: float) -
     def loss(weights: Reals) -> tuple[float, Reals]:
         scores = features @ weights
         every, wanted = softmax(scores + absent), softmax(scores + wrong)
-        value = -np.log((every * (wrong == 0)).sum(1) + 1e-12).sum()
-        gradient = np.einsum("ca,caf->f", every - wanted, features)
+        value = -np.log((every * (wrong == 0)).sum(1) + 1e-12) @ counts
+        gradient = np.einsum("c,ca,caf->f", counts, every - wanted, features)
         return value + pull * np.sum((weights - start) ** 2) / 2, gradient + pull * (
             weights - start
         )
@@ -40,7 +48,10 @@ def fit_choice(cases: Sequence[Case], prior: Mapping[str, float], pull: float) -
 
 
 def fit_logistic(
-    cases: Sequence[tuple[Sequence[float], bool]], prior: Mapping[str, float], pull: float
+    cases: Sequence[tuple[Sequence[float], bool]],
+    prior: Mapping[str, float],
+    pull: float,
+    shares: ArrayLike = 1,
 ) -> dict[str, float]:
     pairs: list[Case] = [([row, [0] * len(prior)], [true, not true]) for row, true in cases]
-    return fit_choice(pairs, prior, pull)
+    return fit_choice(pairs, prior, pull, shares)

@@ -12,7 +12,6 @@ from antecede.evaluation.choice_sets import (
     read_winogrande,
 )
 from antecede.formats.annotated import Annotated
-from antecede.formats.rows import read_annotated
 
 _NON_COMMERCIAL_GENRES = {"essay", "fiction", "letter", "podcast", "whow"}
 _DPR_HELD_OUT = 200
@@ -21,14 +20,6 @@ _DPR_ROWS_IN_WSC273 = {28, 29, 98, 99, 384, 385}
 
 def commercial(documents: Iterable[Annotated]) -> list[Annotated]:
     return [document for document in documents if document.genre not in _NON_COMMERCIAL_GENRES]
-
-
-def training_documents(data: Path) -> list[Annotated]:
-    return commercial(read_annotated([data / "gum" / "train", data / "litbank" / "train"]))
-
-
-def development_documents(data: Path) -> list[Annotated]:
-    return list(read_annotated([data / "gum" / "dev", data / "litbank" / "dev"]))
 
 
 def gap_training(data: Path) -> list[GapExample]:

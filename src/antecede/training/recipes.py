@@ -3,40 +3,31 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from antecede.catalogue import make_parser
 from antecede.core.atomic import write_whole
 from antecede.core.errors import InputError, UsageError
 from antecede.evaluation.choice_sets import ChoiceExample, read_dpr
 from antecede.formats.rows import files_under
-from antecede.resolvers.reader.resolver import ReaderResolver
+from antecede.resolvers.decoder.resolver import current_settings
 from antecede.resolvers.reasoner.scoring import REASONER_FILE
-from antecede.resolvers.stored.fast import RANKER_FILE, TreeScorer
-from antecede.resolvers.stored.loading import open_learned
-from antecede.resolvers.stored.standard import ENCODER_FILE, SCORER_FILE, EncoderScorer
 from antecede.runtime.checkpoint import ROBERTA_LARGE, Floats
 from antecede.runtime.encoder import Architecture, Encoder
 from antecede.runtime.folder import MANIFEST, SHIPPED, ModelFolder, read_tensors, write_tensors
 from antecede.runtime.reader.network import Network
-from antecede.syntax.parser import Parser
-from antecede.training import public_data
-from antecede.training.corpus import Corpus, own_corpus, public_corpus
-from antecede.training.decoding import fit_decoder
 from antecede.training.rankers import Knowledge, train_baseline_ranker, train_knowledge
 
 if TYPE_CHECKING:
     from antecede.training.reader.adapting import Passages
 
 REASONER = Architecture(ROBERTA_LARGE, layers=24, frozen=10)
-_AS_READER = {"standard": "reader", "accurate": "reader-with-reasoner"}
-_TREES, _MORE_TREES = 240, 60
-_DOCUMENT_LESSONS, _BLANKS_FOR_CALIBRATION = 2800, 300
+_PROPOSER = "standard"
+_READERS = {"standard": "reader", "fast": "reader", "accurate": "reader-with-reasoner"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,30 +49,23 @@ class Run:
     def checkpoints(self) -> Path:
         return self.output / "checkpoints"
 
-    def corpus(self, parser: Parser, hard_epochs: int = 0) -> Corpus:
-        if self.data is not None:
-            return public_corpus(self.data, parser, hard_epochs=hard_epochs)
-        return own_corpus(self.files, self.development, parser)
+    def passages(self) -> "Passages":
+        from antecede.training.reader.adapting import Passages
+
+        return (
+            Passages.public(self.data) if self.data else Passages.own(self.files, self.development)
+        )
 
     def choices(self) -> list[ChoiceExample]:
         """All of DPR's training file, as in the paper, or the user's files of that format."""
         paths = [self.data / "dpr" / "train.c.txt"] if self.data else self.files
         return [example for path in paths for example in read_dpr(path)]
 
-    def tensors(self, file: str) -> dict[str, Floats]:
-        return read_tensors(self.start.path / file) if self.start else {}
-
-    def architecture(self, default: Architecture) -> Architecture:
-        return Architecture.from_dict(self.start.settings["encoder"]) if self.start else default
-
 
 def train(kind: str, run: Run) -> None:
     """Write the model's folder. Run again after an interruption, it goes on where it stopped."""
-    if run.start is not None and run.start.settings.get("kind") not in (
-        kind,
-        _AS_READER.get(kind, kind),
-    ):
-        raise UsageError(f"{run.start.path} is no {kind} model. Start from one of the same kind.")
+    if run.start is not None:
+        _check_kind(run.start, _READERS.get(kind, kind))
     if (run.output / MANIFEST).exists():
         raise UsageError(f"{run.output} holds a finished model. Choose another --output.")
     _claim_checkpoints(kind, run)
@@ -91,6 +75,16 @@ def train(kind: str, run: Run) -> None:
         raise InputError(f"{error.filename}: there is no such file. Check its folder.") from None
     ModelFolder(run.output, {"kind": kind, **settings}).save()
     shutil.rmtree(run.checkpoints)
+
+
+def _check_kind(model: ModelFolder, *wanted: str) -> None:
+    if (kind := model.settings.get("kind")) in _READERS:
+        raise UsageError(
+            f"{model.path} is of format 1. It still answers, but can learn no more. "
+            f"Give your files to the shipped {kind} instead."
+        )
+    if kind not in wanted:
+        raise UsageError(f"{model.path} is another kind of model. Start from one of the same kind.")
 
 
 def _claim_checkpoints(kind: str, run: Run) -> None:
@@ -115,143 +109,57 @@ def _claim_checkpoints(kind: str, run: Run) -> None:
     write_whole(record, inputs)
 
 
-def _fast(run: Run) -> dict[str, Any]:
-    from antecede.training.fast import fit_fast
-
-    corpus = run.corpus(make_parser(run.parser))
-    model = fit_fast(
-        corpus.training,
-        rounds=_MORE_TREES if run.start else _TREES,
-        start=(run.start.path / RANKER_FILE).read_text(encoding="utf-8") if run.start else None,
-        checkpoint=run.checkpoints / RANKER_FILE,
-        threads=run.threads,
-    )
-    (run.output / RANKER_FILE).write_text(model, encoding="utf-8")
-    return fit_decoder(TreeScorer(run.output), corpus)
-
-
-def _mean(stages: Sequence[tuple[dict[str, Floats], int]]) -> dict[str, Floats]:
-    """The weighted mean of one run's stages, which overfits less than its last stage does."""
-    weights = [weight for _, weight in stages]
-    return {
-        name: np.average([stage[name] for stage, _ in stages], 0, weights).astype(np.float32)
-        for name in stages[0][0]
-    }
-
-
-def _passages(run: Run) -> "Passages":
-    from antecede.training.reader.adapting import Passages
-
-    return Passages.public(run.data) if run.data else Passages.own(run.files, run.development)
-
-
-def _standard(run: Run) -> dict[str, Any]:
+def _reader(name: str, run: Run) -> dict[str, Any]:
     from antecede.training.reader.adapting import adapt
 
-    start = run.start or ModelFolder.open(SHIPPED / "standard")
-    if start.settings["kind"] == "standard":
-        return _ranked_standard(run, Architecture.from_dict(start.settings["encoder"]))
-    return adapt(start, _passages(run), run.output, run.checkpoints, run.epochs, run.threads)
-
-
-def _ranked_standard(run: Run, architecture: Architecture) -> dict[str, Any]:
-    """Go on with a folder of the first release."""
-    from antecede.training.standard import fit_standard
-
-    corpus = run.corpus(make_parser(run.parser, entities=False), run.epochs)
-    encoder, scorer = fit_standard(
-        [corpus.training + hard for hard in corpus.hard or [[]] * run.epochs],
-        architecture,
-        encoder_start=run.tensors(ENCODER_FILE),
-        scorer_start=run.tensors(SCORER_FILE),
-        checkpoints=run.checkpoints,
-        threads=run.threads,
-    )
-    if run.data is not None and run.start is not None:
-        encoder = _mean([(encoder, 3), (run.tensors(ENCODER_FILE), 2)])
-        scorer = _mean([(scorer, 3), (run.tensors(SCORER_FILE), 2)])
-    write_tensors(run.output / ENCODER_FILE, encoder)
-    write_tensors(run.output / SCORER_FILE, scorer)
-    shipped = EncoderScorer(run.output, architecture, run.threads)  # as users will run it
-    return {"encoder": asdict(architecture), **fit_decoder(shipped, corpus)}
-
-
-def _reasoner(
-    run: Run, architecture: Architecture, corpus: Corpus, parser: Parser
-) -> dict[str, Floats]:
-    from antecede.training import accurate
-    from antecede.training.reasoner import Lesson, fit_reasoner, mix, shuffle_twins
-
-    def teach(
-        name: str, lessons: list[Lesson], rate: float, start: dict[str, Floats]
-    ) -> dict[str, Floats]:
-        checkpoint = run.checkpoints / f"{name}.safetensors"
-        return fit_reasoner(
-            lessons, architecture, rate, start, checkpoint=checkpoint, threads=run.threads
-        )
-
-    proposer = open_learned(ModelFolder.open(SHIPPED / "fast"), threads=1)
-    doubtful = accurate.document_lessons(corpus.training, proposer, _DOCUMENT_LESSONS, run.threads)
-    if run.data is None:
-        return teach("documents", shuffle_twins(doubtful, 7), 3e-4, run.tensors(REASONER_FILE))
-    dpr, winobias, winogrande, hard = (
-        accurate.sentence_lessons(examples(run.data), parser)
-        for examples in (
-            public_data.dpr_training,
-            public_data.winobias_training,
-            public_data.winogrande_training,
-            public_data.winogrande_debiased,
-        )
-    )
-    first = teach("sentences", mix(winogrande + winobias, dpr, 0), 4e-4, run.tensors(REASONER_FILE))
-    second = teach("debiased", shuffle_twins(hard + dpr + winobias, 5), 6e-4, first)
-    # A pass with one kind of lesson loses some of the others, so the last two have every kind.
-    blanks, some = shuffle_twins(winogrande, 6), shuffle_twins(doubtful, 10)[:500]
-    third = teach("documents", mix(doubtful + winobias + blanks[:5000], dpr, 7), 3e-4, second)
-    last = teach("last", mix(blanks[5000:13000] + some, dpr, 11), 4e-4, third)
-    return _mean([(first, 1), (third, 1), (last, 1)])
+    start = run.start or ModelFolder.open(SHIPPED / name)
+    return adapt(start, run.passages(), run.output, run.checkpoints, run.epochs, run.threads)
 
 
 def _accurate(run: Run) -> dict[str, Any]:
     from antecede.training import accurate
-
-    parser, architecture = make_parser(run.parser, entities=False), run.architecture(REASONER)
-    base, corpus = ModelFolder.open(run.base), run.corpus(parser)
-    if base.settings.get("kind") not in ("standard", *_AS_READER.values()):
-        raise UsageError(f"{run.base} is no standard model. Give --base one that is.")
-    write_tensors(run.output / REASONER_FILE, _reasoner(run, architecture, corpus, parser))
-    encoder = Encoder(architecture, run.output / REASONER_FILE, run.threads)
-    if run.data is not None:
-        sets = {
-            "pronoun": public_data.dpr_development(run.data),
-            "blank": public_data.winogrande_development(run.data)[:_BLANKS_FOR_CALIBRATION],
-        }
-        sharpness = {
-            name: accurate.fit_sharpness(encoder, accurate.sentence_lessons(examples, parser))
-            for name, examples in sets.items()
-        }
-    else:
-        before: dict[str, Any] = (
-            run.start.settings if run.start else {"sharpness": {"pronoun": 1, "blank": 1}}
-        )
-        sharpness = before.get("sharpness") or before["choice_sharpness"]
-    if base.settings["kind"] != "standard":
-        own = {"encoder": asdict(architecture), "sharpness": sharpness}
-        return _with_reasoner(run, base, encoder) | own
-    shutil.copytree(run.base, run.output / "standard", dirs_exist_ok=True)
-    cascade = accurate.fit_cascade(open_learned(base, threads=1), encoder, corpus, run.threads)
-    return {"encoder": asdict(architecture), "choice_sharpness": sharpness, **cascade}
-
-
-def _with_reasoner(run: Run, base: ModelFolder, encoder: Encoder) -> dict[str, Any]:
     from antecede.training.reader.adapting import copy_network
-    from antecede.training.reader.decoding import Known, fit_blend
+    from antecede.training.reader.finishing import settings_with_reasoner
+    from antecede.training.reader.known import known_texts
+    from antecede.training.reasoner import Example, fit_reasoner, shuffle_twins
 
+    _check_kind(base := ModelFolder.open(run.base), *_READERS.values())
+    before = run.start.settings if run.start else {}
+    architecture = Architecture.from_dict(before["encoder"]) if run.start else REASONER
+    settings, network, passages = current_settings(base), Network.of(base, 1), run.passages()
+
+    def teach(
+        name: str, examples: list[Example], rate: float, start: Mapping[str, Floats]
+    ) -> dict[str, Floats]:
+        checkpoint = run.checkpoints / f"{name}.safetensors"
+        return fit_reasoner(
+            examples, architecture, rate, start, checkpoint=checkpoint, threads=run.threads
+        )
+
+    # A reader has learned its own training texts, so `fast` is asked which pronouns are hard.
+    proposer = ModelFolder.open(SHIPPED / _PROPOSER)
+    texts = known_texts({"": passages.training}, Network.of(proposer, 1), run.threads)
+    doubtful = accurate.document_examples(texts, proposer.settings["decoder"])
+    tensors = read_tensors(run.start.path / REASONER_FILE) if run.start else {}
+    parser = make_parser(run.parser, entities=False)
+    if run.data is not None:
+        tensors = accurate.on_public_data(teach, doubtful, tensors, run.data, parser)
+    elif doubtful or not tensors:
+        if not doubtful:
+            raise InputError("No pronoun of your files is in doubt, so there is nothing to learn.")
+        tensors = teach("documents", shuffle_twins(doubtful, 7), 4e-4, tensors)
+    write_tensors(run.output / REASONER_FILE, tensors)
     copy_network(base, run.output)
-    reader = ReaderResolver(Network.of(base, run.threads), base.settings)
-    known = [Known(passage, reader) for passage in _passages(run).held_out]
-    blend = fit_blend(known, reader.scales.weights, encoder)
-    return base.settings | {"kind": _AS_READER["accurate"], "blend": blend}
+    encoder = Encoder(architecture, run.output / REASONER_FILE, run.threads)
+    sharpness = before.get("sharpness", {"pronoun": 1, "blank": 1})
+    settings |= {
+        "kind": _READERS["accurate"],
+        "encoder": asdict(architecture),
+        "sharpness": accurate.fit_sharpness(encoder, run.data, parser) if run.data else sharpness,
+    }
+    settings.pop("network", None)
+    known = known_texts({"": passages.held_out}, network, run.threads)
+    return settings_with_reasoner(settings, known, (), encoder)
 
 
 def _knowledge(run: Run) -> dict[str, Any]:
@@ -265,9 +173,9 @@ def _baseline_ranker(run: Run) -> dict[str, Any]:
     return {}
 
 
-_RECIPES = {
-    "fast": _fast,
-    "standard": _standard,
+_RECIPES: dict[str, Callable[[Run], dict[str, Any]]] = {
+    "fast": partial(_reader, "fast"),
+    "standard": partial(_reader, "standard"),
     "accurate": _accurate,
     "knowledge": _knowledge,
     "baseline-ranker": _baseline_ranker,

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from antecede.runtime.checkpoint import Floats
-from antecede.runtime.onnx_graph import Graph, open_session, smoothing_for
+from antecede.runtime.onnx_graph import Graph, open_session
 
 Dropout = Callable[[Tensor], Tensor]
 
@@ -71,11 +71,10 @@ class LoraLinear(nn.Linear):
         """They are always loaded, and drawing them takes seconds."""
 
     @torch.no_grad()
-    def round_to_int8(self) -> None:
+    def round_to_int8(self, smoothing: Floats) -> None:
         """The adapter as it now stands is rounded too, unless it is still to be trained."""
         self._learning = self.down.requires_grad
         matrix = (self.weight if self._learning else self.weight + self.up @ self.down).numpy()
-        smoothing = smoothing_for(self.range.numpy())
         self.smoothing, self._rounded = torch.from_numpy(smoothing), True
         self.forwards = _multiplier((matrix * smoothing).T, self.bias.numpy())
         if self._learning:

@@ -13,7 +13,7 @@ from antecede.core.text import Text
 from antecede.runtime.cache import cached, is_cached
 from antecede.runtime.checkpoint import Floats
 from antecede.runtime.folder import ModelFolder, damaged
-from antecede.runtime.reader.graph import Converter
+from antecede.runtime.reader.graph import reader_graph
 from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.reading import Reading, Stream
 from antecede.runtime.reader.weights import TOKENIZER_FILE, WEIGHTS_FILE, load_weights
@@ -33,7 +33,7 @@ class Network:
 
     @classmethod
     def of(cls, model: ModelFolder, threads: int) -> "Network":
-        return cls(Size.from_dict(model.settings["reader"]), model.path, threads)
+        return cls(Size.from_dict(model.settings["reader"]), model.network, threads)
 
     @cached_property
     def folder(self) -> Path:
@@ -56,7 +56,7 @@ class Network:
         base = source.fetch() if self.size.rank else self._model
         shutil.copyfile(base / TOKENIZER_FILE, folder / TOKENIZER_FILE)
         try:
-            graph = Converter(self.size, trained, base).build()
+            graph = reader_graph(self.size, trained, base)
             relations = {name: trained[f"relation.{name}"] for name in ("weight", "bias")}
         except (KeyError, ValueError, IndexError) as error:
             raise damaged(self._model / WEIGHTS_FILE) from error

@@ -17,6 +17,7 @@ from antecede.runtime.reader.layout import (
     FIELDS,
     INSIDE,
     OPENS_SPEECH,
+    OUTSIDE_SPEECH,
     PENN_TAGS,
     POINTERS,
     PRO_FORMS,
@@ -32,6 +33,7 @@ from antecede.runtime.reader.words import GLUED, PARAGRAPH, Words
 AHEAD = 128
 BACK = REACH - AHEAD
 _LIKELY_MENTION, _LEAST_WEIGHT = 0.3, 3e-4
+_DASHES = "—–―-"
 _FAR = 2048
 _BUCKETS = bucket(np.arange(-_FAR, _FAR + 1))
 _COLUMNS = {
@@ -82,6 +84,7 @@ class Opening(NamedTuple):
 
     speech: float
     speaker: Pointer
+    end: int = 0  # of the speech, where a dash opens it and no mark will close it
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,13 +174,24 @@ class Stream:
         if "reference" not in self._vectors:
             return Reading(sentences, {}, {})
         new, lower = np.arange(edges[0], edges[-1]), self._lower
-        marks = np.array([i for i in new.tolist() if lower[i] in "\"'`"], np.int64)
+        gaps = self._words.gaps[self._base : self._base + len(lower)]
+        marks = [
+            i
+            for i in new.tolist()
+            if lower[i] in "\"'`" or (lower[i] in _DASHES and gaps[i] == PARAGRAPH)
+        ]
         speech = _softmax(self._field("quote")[marks])[:, OPENS_SPEECH].tolist()
-        openings = map(Opening, speech, self._pointers("speaker", marks, AHEAD))
-        offsets = self._words.starts[self._base + marks].tolist()
-        return Reading(
-            sentences, self._anchors(new, edges), dict(zip(offsets, openings, strict=True))
-        )
+        speakers = self._pointers("speaker", np.array(marks, np.int64), AHEAD)
+        ends = (self._end_of_speech(i, gaps) if lower[i] in _DASHES else 0 for i in marks)
+        offsets = self._words.starts[self._base :][marks].tolist()
+        openings = dict(zip(offsets, map(Opening, speech, speakers, ends), strict=True))
+        return Reading(sentences, self._anchors(new, edges), openings)
+
+    def _end_of_speech(self, dash: int, gaps: Ints) -> int:
+        """At the end of its paragraph, or where the narrator takes over."""
+        narrated = self._field("quote")[dash + 2 :].argmax(1) == OUTSIDE_SPEECH
+        after = dash + 2 + np.append(narrated | (gaps[dash + 2 :] == PARAGRAPH), True).argmax()
+        return int(self._words.ends[min(self._base + after, len(self._words.ends)) - 1])
 
     def _sentences(self, tokens: Ints, edges: list[int]) -> list[list[Tagged]]:
         starts = self._words.starts[self._base + tokens].tolist()

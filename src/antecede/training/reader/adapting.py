@@ -10,41 +10,50 @@ from typing import Any
 import torch
 
 from antecede.core.errors import InputError
-from antecede.formats.files import open_text
 from antecede.formats.marked import read_marked
-from antecede.formats.rows import ReadOptions, files_under, format_of, read_annotated
-from antecede.resolvers.reader.resolver import ReaderResolver
+from antecede.formats.rows import ReadOptions, files_under, format_of, read_annotated, read_rows
+from antecede.resolvers.decoder.resolver import current_settings
 from antecede.runtime.folder import ModelFolder
-from antecede.runtime.reader.layout import REACH, Size
+from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.network import Network
-from antecede.runtime.reader.weights import TOKENIZER_FILE, WEIGHTS_FILE, load_weights
-from antecede.runtime.reader.words import Pieces
-from antecede.training.corpus import held_out_split
-from antecede.training.reader.decoding import Known, fit_decoder
-from antecede.training.reader.fitting import DEVICE, Learner, Schedule, Teacher, fit
+from antecede.runtime.reader.weights import TOKENIZER_FILE, WEIGHTS_FILE, save_weights
+from antecede.training.optimiser import Schedule
+from antecede.training.reader.calibration import calibrate
+from antecede.training.reader.decoder_weights import fit_weights
+from antecede.training.reader.examples.names import FirstNames
+from antecede.training.reader.fitting import Plan, Teacher, Training
+from antecede.training.reader.known import known_texts
 from antecede.training.reader.model import Reader
 from antecede.training.reader.passages import Passage, from_marked
-from antecede.training.reader.public_data import FirstNames, read_sources
-from antecede.training.reader.sampling import Sampler
+from antecede.training.reader.public_data import read_corpora
+from antecede.training.reader.sampling import Mixture, excerpts
 from antecede.training.reader.treebanks import from_annotated
 
 logger = logging.getLogger("antecede")
 FORMATS = ("conllu", "conll2012", "text")
-RATE, _FEWEST_STEPS = 2e-4, 30
+RATE, _FULL_RATE = 2e-4, 3e-5  # for adapters and heads, and for a whole encoder
+_FEWEST_WORDS, _SHARD, _HELD_OUT = 30_000, 30_000, 6
 # Few users' files label these, so the starting model goes on teaching them.
 _KEPT_UP = ("boundary", "tag", "head", "relation", "mention", "start", "end", "kind", "quote")
 
 
 @dataclass(frozen=True, slots=True)
 class Passages:
+    """A network fits its own training texts too well, so the decoder is fitted on `held_out`."""
+
     training: list[Passage]
     held_out: list[Passage]
 
     @classmethod
+    def of(cls, passages: Sequence[Passage], development: Sequence[Passage] = ()) -> "Passages":
+        held = range(min(_HELD_OUT, len(passages)) - 1, len(passages), _HELD_OUT)
+        training = [passage for number, passage in enumerate(passages) if number not in held]
+        return cls(training, [*(passages[number] for number in held), *development])
+
+    @classmethod
     def public(cls, data: Path) -> "Passages":
-        sources = read_sources(data, None)
-        parts = (sources.training, sources.held_out)
-        return cls(*([p for own in part.values() for p in own] for part in parts))
+        corpora = read_corpora(data, FirstNames.read(data / "lexicons" / "name_counts.tsv"))
+        return cls.of([passage for name in ("gum", "litbank", "gap") for passage in corpora[name]])
 
     @classmethod
     def own(cls, files: Sequence[Path], development: Sequence[Path]) -> "Passages":
@@ -54,8 +63,7 @@ class Passages:
                 f"Found {len(passages)} documents with coreference, and training needs two or "
                 "more. Give CoNLL-U files with Entity=, CoNLL-2012 files, or text marked in line."
             )
-        training, held_out = held_out_split(passages, 6)
-        return cls(training, [*held_out, *_labelled(development)])
+        return cls.of(passages, list(_labelled(development)))
 
 
 def _labelled(paths: Sequence[Path]) -> Iterator[Passage]:
@@ -63,10 +71,10 @@ def _labelled(paths: Sequence[Path]) -> Iterator[Passage]:
         if format_of(path, ReadOptions()) != "text":
             found = [from_annotated(document) for document in read_annotated([path])]
         else:
-            with open_text(path) as (stream, encoding):
-                if flaw := encoding.flaw(content := stream.read(), whole_file=True):
-                    raise InputError(f"{path}: {flaw}")
-            found = [from_marked(marked) for marked in read_marked(content, str(path))]
+            (row,) = read_rows(path, ReadOptions())
+            if row.error:
+                raise InputError(f"{row.place}: {row.error}")
+            found = [from_marked(marked) for marked in read_marked(row.text, str(path))]
         labelled = [passage for passage in found if (passage.labels["asks_link"] > 0).any()]
         if len(labelled) < len(found):
             logger.warning(
@@ -75,16 +83,10 @@ def _labelled(paths: Sequence[Path]) -> Iterator[Passage]:
         yield from labelled
 
 
-def opened(model: ModelFolder) -> tuple[Reader, Pieces]:
-    size = Size.from_dict(model.settings["reader"])
-    base = size.source.fetch() if size.rank else model.path
-    reader = Reader(size).load_published(base) if size.rank else Reader(size)
-    return reader.load(load_weights(model.path / WEIGHTS_FILE)), Pieces(base / TOKENIZER_FILE, size)
-
-
 def copy_network(model: ModelFolder, output: Path) -> None:
-    for name in (name for name in (WEIGHTS_FILE, TOKENIZER_FILE) if (model.path / name).exists()):
-        shutil.copyfile(model.path / name, output / name)
+    for name in (WEIGHTS_FILE, TOKENIZER_FILE):
+        if (path := model.network / name).exists():
+            shutil.copyfile(path, output / name)
 
 
 def adapt(
@@ -97,19 +99,21 @@ def adapt(
 ) -> dict[str, Any]:
     """Write the network into `output`, and give the settings that go with it."""
     torch.manual_seed(0)
-    torch.set_num_threads(threads)
-    rows = 4 if DEVICE == "cuda" else 1
-    words = epochs * sum(len(passage.words) for passage in passages.training)
-    schedule = Schedule(rows, steps=max(_FEWEST_STEPS, words // (rows * REACH)))
-    logger.info("Training for %d steps on the %s", schedule.steps, DEVICE)
-    sampler = Sampler({"own": passages.training}, {"own": 1}, FirstNames({}, {"m": [], "f": []}))
-    learner, teacher = (
-        Learner("own", *opened(start), (RATE, RATE)),
-        Teacher(*opened(start), _KEPT_UP),
-    )
-    fit([learner], teacher, sampler, schedule, checkpoints, {})
+    settings, size = current_settings(start), Size.from_dict(start.settings["reader"])
+    words = max(_FEWEST_WORDS, epochs * sum(passage.size for passage in passages.training))
+    schedule = Schedule(words, warming=words // 10, cooling=words // 3, memory=words // 10)
+    rates = (RATE if size.rank else _FULL_RATE, RATE)
+    plan = Plan(schedule, rates, frozen=size.layers // 3, shard=min(_SHARD, words // 3), width=2)
+    logger.info("Training on %d words", words)
+    teacher = Teacher.of(size, start.network, _KEPT_UP)
+    source = Mixture({"own": excerpts(passages.training)}, {"own": 1})
+    reader = Reader.open(size, start.network)
+    checkpoint = checkpoints / "reader.safetensors"
+    training = Training(reader, teacher.network.folder, source, plan, checkpoint)
+    training.run(threads, teacher)
     copy_network(start, output)
-    shutil.copyfile(checkpoints / "own.safetensors", output / WEIGHTS_FILE)
-    resolver = ReaderResolver(Network(learner.reader.size, output, threads), start.settings)
-    known = [Known(passage, resolver) for passage in passages.held_out]
-    return start.settings | {"decoder": fit_decoder(known, resolver.scales.weights)}
+    save_weights(output / WEIGHTS_FILE, training.weights())
+    known = known_texts({"": passages.held_out}, Network(size, output, threads=1), threads)
+    fitted = calibrate(known, fit_weights(known, settings["decoder"]), settings["min_probability"])
+    read = settings.get("words_read", 0) + training.optimiser.words
+    return settings | fitted | {"words_read": read}

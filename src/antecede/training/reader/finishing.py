@@ -1,54 +1,53 @@
-"""Turn a trained network into a model folder, with all that is fitted after the network."""
+"""Turn a trained network into a model's settings, with all that is fitted after the network."""
 
-import shutil
-from collections.abc import Sequence
-from dataclasses import asdict
+import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from antecede.resolvers.reader.decoder import PRIORS
-from antecede.resolvers.reader.resolver import ReaderResolver
-from antecede.resolvers.reasoner.scoring import REASONER_FILE
-from antecede.runtime.encoder import Architecture, Encoder
-from antecede.runtime.folder import ModelFolder
-from antecede.runtime.reader.layout import Size
+from antecede.formats.rows import read_annotated
+from antecede.resolvers.decoder.resolver import ReaderResolver
+from antecede.resolvers.decoder.second_opinion import SecondOpinion
+from antecede.resolvers.decoder.weights import FEATURES_VERSION, PRIORS
+from antecede.runtime.encoder import Encoder
 from antecede.runtime.reader.network import Network
-from antecede.runtime.reader.weights import (
-    TOKENIZER_FILE,
-    WEIGHTS_FILE,
-    load_weights,
-    save_weights,
-)
-from antecede.training.public_data import dpr_development
-from antecede.training.reader.decoding import Known, fit_blend, fit_decoder, fit_sharpness
-from antecede.training.reader.passages import Passage
-from antecede.training.reader.pruning import without_pruned
-from antecede.training.reader.public_data import twins_of
+from antecede.training.public_data import commercial, dpr_development
+from antecede.training.reader.answers import read_answers
+from antecede.training.reader.calibration import calibrate
+from antecede.training.reader.decoder_weights import fit_blend, fit_sharpness, fit_weights
+from antecede.training.reader.known import Known
+from antecede.training.reader.passages import Passage, from_chains
+from antecede.training.reader.public_data import read_passages
+from antecede.training.reader.raw_text import GENRES, read_genre
+from antecede.training.reader.treebanks import from_annotated
 
 
-def finish(
-    shipped: ModelFolder,
-    size: Size,
-    weights: Path,
-    unseen: Sequence[Passage],
-    data: Path,
-    output: Path,
-) -> None:
-    """It takes the other settings of `shipped`, and its reasoner if it has one."""
-    output.mkdir(parents=True, exist_ok=True)
-    save_weights(output / WEIGHTS_FILE, without_pruned(load_weights(weights), size))
-    if not size.rank:
-        shutil.copyfile(size.source.fetch() / TOKENIZER_FILE, output / TOKENIZER_FILE)
-    settings = shipped.settings | {"reader": asdict(size), "decoder": PRIORS}
-    network = Network(size, output, threads=0)
-    resolver = ReaderResolver(network, settings)
-    known = [Known(passage, resolver) for passage in unseen]
-    settings["decoder"] = fit_decoder(known, PRIORS)
-    if "blend" in settings:
-        shutil.copyfile(shipped.path / REASONER_FILE, output / REASONER_FILE)
-        encoder = Encoder(Architecture.from_dict(settings["encoder"]), output / REASONER_FILE, 0)
-        twins = [Known(passage, resolver) for passage in twins_of(dpr_development(data))]
-        settings["blend"] = fit_blend([*known, *twins], settings["decoder"], encoder)
-    else:
-        fitted = ReaderResolver(network, settings)
-        settings["choice_sharpness"] = fit_sharpness(fitted, dpr_development(data))
-    ModelFolder(output, settings).save()
+def unseen_passages(data: Path, project: Path, novels: Path) -> dict[str, list[Passage]]:
+    """By genre, the labelled text that no shipped network has learned from."""
+    gum = commercial(read_annotated([data / "gum" / "dev"]))
+    own = (project / "passages" / folder for folder in ("everyday", "genres"))
+    unseen = {
+        "gum": list(map(from_annotated, gum)),
+        "litbank": [from_chains(json.loads(row)) for row in novels.read_bytes().splitlines()],
+        "passages": [p for folder in own for p in read_passages(folder, development=True)],
+    }
+    for genre in GENRES:
+        answers = project / "labels" / "held-out" / f"{genre}.jsonl"
+        unseen[genre] = list(read_answers(answers, read_genre(data, genre)))
+    return unseen
+
+
+def fitted_settings(network: Network, texts: Sequence[Known], data: Path) -> dict[str, Any]:
+    settings = calibrate(texts, fit_weights(texts, PRIORS), bar=1)
+    resolver = ReaderResolver(network, settings | {"choice_sharpness": 1})
+    sharpness = fit_sharpness(resolver, dpr_development(data))
+    return {"features": FEATURES_VERSION, **settings, "choice_sharpness": sharpness}
+
+
+def settings_with_reasoner(
+    settings: Mapping[str, Any], texts: Sequence[Known], hard: Sequence[Known], encoder: Encoder
+) -> dict[str, Any]:
+    """A reader's settings, with the reasoner blended in. The `hard` sentences help to fit that."""
+    blended = {**settings, "blend": fit_blend([*texts, *hard], settings["decoder"], encoder)}
+    review = SecondOpinion(encoder, blended).review
+    return blended | calibrate(texts, settings["decoder"], settings["min_probability"], review)

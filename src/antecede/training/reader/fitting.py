@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
@@ -10,9 +10,9 @@ import numpy as np
 import torch
 
 from antecede.runtime.checkpoint import Floats
-from antecede.runtime.reader.layout import FIELDS
+from antecede.runtime.reader.layout import FIELDS, Size
 from antecede.runtime.reader.network import Network
-from antecede.runtime.reader.weights import TOKENIZER_FILE
+from antecede.runtime.reader.weights import TOKENIZER_FILE, WEIGHTS_FILE, load_weights
 from antecede.runtime.reader.words import Pieces
 from antecede.training.optimiser import Optimiser, Schedule, Shard
 from antecede.training.reader.batches import Batch, batch_of, shard_of
@@ -29,11 +29,18 @@ _WORDS_FOR_RANGES = 3000
 
 @dataclass(frozen=True, slots=True)
 class Teacher:
-    """`network` is the reader that `reader` holds, in int8."""
+    """`network` is a reader in int8, and `reader` has its layer for relations."""
 
     network: Network
     reader: Reader
     tasks: Collection[str]
+
+    @classmethod
+    def of(cls, size: Size, folder: Path, tasks: Collection[str]) -> "Teacher":
+        heads = Reader(replace(size, layers=0, vocabulary=1))
+        stored = load_weights(folder / WEIGHTS_FILE).items()
+        heads.load({name: tensor for name, tensor in stored if name.startswith("relation.")})
+        return cls(Network(size, folder, threads=1), heads.requires_grad_(False), tasks)
 
     def fields(self, batch: Batch) -> Fields:
         pieces = self.network.pieces

@@ -7,9 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from antecede.runtime.checkpoint import Floats
+from antecede.runtime.checkpoint import POSITIONS, Floats, published, published_names
+from antecede.runtime.onnx_graph import smoothing_for
 from antecede.runtime.reader.layout import FIELDS, HEADS, RELATIONS, Size
-from antecede.runtime.reader.weights import POSITIONS, published, published_names
+from antecede.runtime.reader.weights import WEIGHTS_FILE, load_weights
 from antecede.runtime.reader.words import SHAPES
 from antecede.training.reader.batches import Batch
 from antecede.training.transformer import NO_DROPOUT, Dropout, Layer, linears
@@ -59,6 +60,11 @@ class Reader(nn.Module):
             name for name, p in self.named_parameters() if p.requires_grad or not size.rank
         ]
 
+    @classmethod
+    def open(cls, size: Size, folder: Path) -> "Reader":
+        reader = cls(size).load_published(size.source.fetch()) if size.rank else cls(size)
+        return reader.load(load_weights(folder / WEIGHTS_FILE))
+
     @torch.no_grad()
     def load(self, tensors: Mapping[str, Floats]) -> "Reader":
         """They may be those of a reader with fewer layers or a lower rank."""
@@ -81,7 +87,7 @@ class Reader(nn.Module):
         for module in (self.shapes, self.norm, *self.layers[:layers]) if layers else ():
             module.requires_grad_(False)
         for linear in linears(self) if self.size.rank else ():
-            linear.round_to_int8()
+            linear.round_to_int8(smoothing_for(linear.range.numpy()))
 
     def forward(self, batch: Batch, drop: Dropout = NO_DROPOUT) -> dict[str, Tensor]:
         """Each head's output, [words, columns]."""

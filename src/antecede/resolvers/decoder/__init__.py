@@ -1,0 +1,1 @@
+"""From the reader's pointers to entities, speakers and probabilities."""

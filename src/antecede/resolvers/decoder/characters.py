@@ -1,0 +1,183 @@
+"""The cast: which names are one character's, decided once on the evidence of the whole text."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+from antecede.core.cast import NARRATOR as LISTED_NARRATOR
+from antecede.core.cast import Cast, spelling
+from antecede.core.pronouns import THIRD_PERSON
+from antecede.english.names import Name, are_at_odds, could_share, initials
+from antecede.resolvers.decoder.chains import Chain
+from antecede.resolvers.decoder.markables import Markables
+from antecede.resolvers.decoder.ties import NARRATOR, Key, Table, Ties
+from antecede.resolvers.decoder.voices import Voices
+
+_MOST_NAMESAKES = 30
+_USUAL = 0.1  # A name that is rarer than this beside a character's commonest may be a slip.
+
+
+@dataclass(slots=True, eq=False)
+class _Group:
+    """Names that are one character's so far."""
+
+    counts: Counter[Key]
+    chain: Chain
+    personal: bool
+    listed: bool = False
+    same: dict["_Group", float] = field(default_factory=dict)
+    apart: dict["_Group", float] = field(default_factory=dict)
+
+    def usual(self) -> list[Name]:
+        names = [(key, n) for key, n in self.counts.most_common() if isinstance(key, Name)]
+        return [name for name, count in names[:6] if count >= _USUAL * names[0][1]]
+
+
+class Characters:
+    """`given` has the chains that a user's list or a speaker's label settles, by markable."""
+
+    def __init__(self, markables: Markables, voices: Voices, cast: Cast) -> None:
+        self._markables, self._ties = markables, Ties(markables, voices)
+        self.keys, self.given = self._ties.keys, dict[int, Chain]()
+        self._groups: dict[Key, _Group] = {}
+        self._bearers: dict[str, list[Name]] = defaultdict(list)
+        self._gather_names()
+        self.unmatched = self._apply(cast, voices)
+        self._join_all()
+        self._descriptions = dict(self._usual_descriptions())
+        self.narrator = self._groups[NARRATOR].chain if NARRATOR in self._groups else None
+
+    def expected(self, number: int) -> Chain | None:
+        """The character that a markable's words usually stand for."""
+        group = self._groups.get(self.keys[number])
+        return group.chain if group else self._descriptions.get(self.keys[number])
+
+    def namesakes(self, name: Name) -> Iterator[Chain]:
+        """Everyone who could be called so. Which of them is meant depends on the scene."""
+        personal = self._groups[name].personal
+        for other in self._alike(name):
+            if len(other.words) > len(name.words) and could_share(name, other, personal):
+                yield self._groups[other].chain
+
+    def _alike(self, name: Name) -> list[Name]:
+        return [other for word in _handles(name) for other in self._bearers[word]]
+
+    def _gather_names(self) -> None:
+        ties, persons = self._ties, Counter[Key]()
+        for markable, key in zip(self._markables, self.keys, strict=True):
+            if markable.name is not None or key == NARRATOR:
+                if key not in self._groups:
+                    chain = Chain(character=True, evidence=[0.0, 0.0])
+                    self._groups[key] = _Group(Counter({key: ties.counts[key]}), chain, True)
+                if markable.name is not None and not any(self._groups[key].chain.evidence):
+                    self._groups[key].chain.note_gender(markable)
+                persons[key] += markable.animate or key == NARRATOR
+        for key, _ in ties.counts.most_common():
+            if (group := self._groups.get(key)) is not None:
+                group.personal = 3 * persons[key] > ties.counts[key]
+                for gender, weight in enumerate(ties.called[key]):
+                    group.chain.evidence[gender] += weight
+                for word in _handles(key) if isinstance(key, Name) else ():
+                    if len(self._bearers[word]) < _MOST_NAMESAKES:
+                        self._bearers[word].append(key)
+        for key, group in self._groups.items():
+            group.same, group.apart = (self._by_group(t, key) for t in (ties.same, ties.apart))
+
+    def _by_group(self, table: Table, key: Key) -> dict[_Group, float]:
+        return {self._groups[k]: weight for k, weight in table[key].items() if k in self._groups}
+
+    def _apply(self, cast: Cast, voices: Voices) -> list[str]:
+        """Bind what a user's list names, and give those of its names that match nothing."""
+        rows = {spelling(name): row for row in cast for name in row.names}
+        groups: dict[object, _Group] = {}
+        matched = set()
+        for number, markable in enumerate(self._markables if rows else ()):
+            key, places = self.keys[number], (markable.place, markable.anchor[:2])
+            written = [spelling(voices.text.clean[slice(*place)]) for place in places]
+            written = written * markable.is_noun + [spelling(LISTED_NARRATOR)] * (key == NARRATOR)
+            if (found := next((words for words in written if words in rows), None)) is None:
+                continue
+            matched.add(found)
+            row = rows[found]
+            if row not in groups:
+                goes_by = THIRD_PERSON[row.goes_by].family if row.goes_by else None
+                chain = Chain(character=True, goes_by=goes_by, title=row.names[0])
+                groups[row] = _Group(Counter(), chain, markable.animate, listed=True)
+            self.given[number] = groups[row].chain
+            if key in self._groups and not self._groups[key].listed:
+                self._join(groups[row], self._groups[key])
+        return [name for row in cast for name in row.names if spelling(name) not in matched]
+
+    def _join_all(self) -> None:
+        """The best-founded pair first, since each join tells more about the next."""
+        order = {group: number for number, group in enumerate(self._groups.values())}
+        queue: list[tuple[float, int, int]] = []
+        groups = {number: group for group, number in order.items()}
+
+        def offer(group: _Group) -> None:
+            alike = (self._groups[n] for name in group.usual() for n in self._alike(name))
+            for other in dict.fromkeys([*group.same, *alike]):
+                if other is not group and (support := _support(group, other)) > 0:
+                    heapq.heappush(queue, (-support, order[group], order[other]))
+
+        for group in order:
+            offer(group)
+        while queue:
+            support, *pair = heapq.heappop(queue)
+            one, other = sorted(
+                (groups[number] for number in pair), key=lambda g: (not g.listed, -g.counts.total())
+            )
+            if one.chain.joined or other.chain.joined:
+                continue
+            if (now := _support(one, other)) >= -support:
+                self._join(one, other)
+                offer(one)
+            elif now > 0:
+                heapq.heappush(queue, (-now, *pair))  # type: ignore[arg-type]
+
+    def _join(self, group: _Group, other: _Group) -> None:
+        group.counts += other.counts
+        group.chain.absorb(other.chain)
+        self._groups |= dict.fromkeys(other.counts, group)
+        for table in ("same", "apart"):
+            own = getattr(group, table)
+            own.pop(other, None)
+            for third, weight in getattr(other, table).items():
+                if third is not group:
+                    del getattr(third, table)[other]
+                    own[third] = getattr(third, table)[group] = own.get(third, 0.0) + weight
+
+    def _usual_descriptions(self) -> Iterator[tuple[Key, Chain]]:
+        """Those that keep standing for one character, as "the vicar" may."""
+        for key, count in self._ties.counts.items():
+            if key not in self._groups and count > 2:
+                linked = Counter[Chain]()
+                for group, weight in self._by_group(self._ties.same, key).items():
+                    linked[group.chain] += weight  # type: ignore[assignment]
+                for chain, weight in linked.most_common(1):
+                    if weight > 1.5 + 0.15 * count and weight > 0.7 * linked.total():
+                        yield key, chain
+
+
+def _handles(name: Name) -> Sequence[str]:
+    return sorted({name.words[0], name.words[-1], initials(name)}, key=len, reverse=True)[
+        : 3 if len(name.words) > 1 else 1
+    ]
+
+
+def _support(one: _Group, other: _Group) -> float:
+    """How well founded it is that two are one. Above 0, they are joined."""
+    genders = {one.chain.gender, other.chain.gender} - {None}
+    if len(genders) > 1 or (one.listed and other.listed):
+        return 0
+    pairs, personal = list(product(one.usual(), other.usual())), one.personal and other.personal
+    same, apart = one.same.get(other, 0.0), one.apart.get(other, 0.0)
+    rarer = min(one.counts.total(), other.counts.total())
+    if personal and any(are_at_odds(*pair) for pair in pairs):
+        return 0
+    if any(could_share(*pair, personal) for pair in pairs):
+        alike = 1.0 if personal else 0.0
+        return 1 * (alike + same + 0.03 * rarer - apart - 0.3 > 0) * (1 + (same + 1) / (rarer + 1))
+    return max(0.0, (same - 3 * apart - 0.7) / rarer - 0.15) if same > 2 * apart else 0

@@ -1,0 +1,252 @@
+"""One pass in text order, which puts each markable in a chain."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from math import log1p
+
+from antecede.core.pronouns import Family
+from antecede.resolvers.decoder.chains import Chain, Chains, gender_of
+from antecede.resolvers.decoder.characters import Characters
+from antecede.resolvers.decoder.markables import Markable, Markables, Sort
+from antecede.resolvers.decoder.ties import NARRATOR, Key
+from antecede.resolvers.decoder.weights import (
+    Candidate,
+    Weights,
+    heaviest,
+    log_odds,
+    logged,
+    weigh,
+)
+
+_CANDIDATES = 4  # from each pointer
+_REACH = 2500  # characters: about that of a pointer, which is right to say "none" of what is beyond
+_SURELY_NEW = 0.98
+_FAIR_GUESS, _FAIR_VOTE, _VOTE_KEPT = 0.1, 0.3, 0.9
+_COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4, "five": 5}
+
+
+@dataclass(slots=True)
+class Choice:
+    """What was weighed for a markable. The candidates are sorted, and None is a new chain."""
+
+    number: int
+    candidates: list[Candidate[Chain | None]]
+    notes: dict[str, str] = field(default_factory=dict)
+
+
+#: Shown each choice before it is made. It may change the scores.
+Review = Callable[[Markables, Choice], None]
+
+
+class Linker:
+    def __init__(
+        self, markables: Markables, characters: Characters, weights: Weights, review: Review | None
+    ) -> None:
+        self._markables, self._characters = markables, characters
+        self._weights, self._review = weights, review
+        self.chains = Chains(len(markables))
+        self.choices: dict[int, Choice] = {}  # those of third-person pronouns
+        self._votes = _later_votes(markables)
+        self._latest: dict[Key, Chain] = {}  # by a description's words, or a pronoun's family
+        for number, markable in enumerate(markables):
+            if number in characters.given:
+                self.chains.put(number, characters.given[number])
+            elif markable.name or characters.keys[number] == NARRATOR:
+                self.chains.put(number, characters.expected(number) or Chain())
+
+    def link_all(self) -> None:
+        for number, markable in enumerate(self._markables):
+            links = self._markables.weights(markable.anchor.link)
+            none = links.pop(number, 0.0)
+            if number in self._characters.given or self._characters.keys[number] == NARRATOR:
+                pass
+            elif markable.sort is Sort.THIRD:
+                self._link_pronoun(number, markable, links, none)
+            elif markable.sort is Sort.NAME:
+                self._link_name(number, markable, links, none)
+            else:
+                self._link_other(number, markable, links, none)
+            self.chains[number].add(number, markable)
+
+    def _choose(self, stage: str, number: int, candidates: list[Candidate[Chain | None]]) -> Choice:
+        weigh(self._weights[stage], candidates)
+        choice = Choice(number, candidates)
+        if self._review is not None:
+            self._review(self._markables, choice)
+        return choice
+
+    def _take(self, choice: Choice, links: Mapping[int, float]) -> None:
+        chains, number, best = self.chains, choice.number, choice.candidates[0]
+        own, rivals = chains[number], None
+        if not self._markables[number].is_noun:
+            rivals = {c.option or own: c.probability for c in choice.candidates[:3]}
+        if best.option is not None and best.option is not own:
+            chains.sureness[number] = best.probability * chains.way_to(best.option, links)
+            if own.members:  # Pronouns came before it.
+                best.option.absorb(own)
+        chains.put(number, best.option or own, rivals)
+
+    def _mates(self, number: int) -> Iterator[int]:
+        """The markables that it cannot corefer with: its verb's other arguments, and what it is
+        part of or owns.
+        """
+        markables, own = self._markables, self._markables[number]
+        reflexive = own.head.lower.endswith(("self", "selves"))
+        for near in range(max(0, number - 8), min(number + 6, len(markables))):
+            other = markables[near]
+            if near == number or other.sentence != own.sentence or reflexive:
+                continue
+            known = near < number or other.name is not None
+            arguments = other.clause == own.clause >= 0 and other.head.relation != own.head.relation
+            within = other.place[0] <= own.at < other.place[1] or own.place[0] <= other.at < own.at
+            if (arguments and known and other.sort <= Sort.THIRD) or within:
+                yield near
+
+    def _is_far(self, chain: Chain, number: int) -> bool:
+        """Whether the chain has no noun within the pointers' reach."""
+        first, at = bisect_left(chain.nouns, number), self._markables[number].at
+        return not first or at - self._markables[chain.nouns[first - 1]].at > _REACH
+
+    def _link_pronoun(
+        self, number: int, pronoun: Markable, links: dict[int, float], no_link: float
+    ) -> None:
+        chains, family = self.chains, pronoun.family
+        names = self._markables.weights(pronoun.anchor.name)
+        no_name = names.pop(number, 0.0)
+        linked = chains.masses(links)
+        named = chains.masses({n: w for n, w in names.items() if self._markables[n].is_noun})
+        voted = chains.masses(self._votes.pop(number, {}))
+        mates = {chains[near] for near in self._mates(number)}
+        new = {
+            "link": logged(no_link),
+            "name": logged(no_name),
+            "new_person": float(family < Family.IT),
+            "no_mention": max(0.0, -log_odds(pronoun.anchor.mention)),
+        }
+        candidates: list[Candidate[Chain | None]] = [Candidate(None, new)]
+        latest = [self._latest[family].whole] if family in self._latest else []
+        for chain in dict.fromkeys(
+            [*heaviest(named, _CANDIDATES), *heaviest(linked, _CANDIDATES), *latest]
+        ):
+            link, name = linked.get(chain, 0.0), named.get(chain, 0.0)
+            others = sum(chain.called) - chain.called[family]
+            features = {
+                "link": logged(link + no_link * name * (not chain.members)),
+                "name": logged(name + no_name * link * self._is_far(chain, number)),
+                "run": log1p(voted.get(chain, 0.0) / _FAIR_VOTE),
+                "other_pronoun": others / (sum(chain.called) + 1),
+                "nameless": float(bool(chain.members) and not chain.nouns and not chain.parts),
+            }
+            reason = "same clause" if chain in mates else chain.clash(family)
+            candidates.append(Candidate(chain, features, reason))
+        choice = self.choices[number] = self._choose("pronouns", number, candidates)
+        best, *others_ = choice.candidates
+        if best.option is None and pronoun.anchor.mention > 0.5:
+            if family is Family.THEY:
+                chains[number].parts = self._split_antecedent(number)
+            # A fair candidate with its low probability tells a user more than "nobody" does.
+            if others_ and others_[0].probability > _FAIR_GUESS and not chains[number].parts:
+                choice.candidates[:2] = others_[0], best
+        self._take(choice, links)
+        chains[number].called[family] += 1
+        self._latest[family] = chains[number]
+
+    def _split_antecedent(self, number: int) -> tuple[int, ...]:
+        """ "Priya phoned Callum. They agreed." Or as many people as "the three of them" asks."""
+        markables, pronoun = self._markables, self._markables[number]
+        people: dict[Chain, int] = {}
+        for near in range(number - 1, max(-1, number - 30), -1):
+            one = markables[near]
+            if one.sentence < pronoun.sentence - 1 or one.paragraph != pronoun.paragraph:
+                break
+            single = (
+                one.family < Family.IT if one.sort is Sort.THIRD else one.sort <= Sort.DESCRIPTION
+            )
+            if single and one.personal and not (one.label and one.label.plural):
+                people.setdefault(self.chains[near], near)
+        before = markables[number - 1].label if number else None
+        counted = before and before.start < pronoun.at < markables[number - 1].anchor.end
+        wanted = _COUNTS.get(markables[number - 1].head.lower, 2) if counted else 2
+        return tuple(sorted(people.values())) if len(people) == wanted else ()
+
+    def _link_name(self, number: int, name: Markable, links: dict[int, float], none: float) -> None:
+        """It is its usual bearer's, unless the scene has a namesake. It may also name someone who
+        was so far only described.
+        """
+        assert name.name is not None
+        chains, home = self.chains, self.chains[number]
+        linked = chains.masses(links)
+        namesakes = set(self._characters.namesakes(name.name)) if len(name.name.words) == 1 else ()
+        own = {"link": logged(linked.pop(home, 0.0) + none), "new": 1.0}
+        candidates: list[Candidate[Chain | None]] = [Candidate(home, own)]
+        mates = {chains[near] for near in self._mates(number)} if linked else set()
+        for chain in heaviest(linked, 2):
+            fits = chain in namesakes or (not chain.character and _agree(chain, home))
+            if fits and chain not in mates:
+                candidates.append(Candidate(chain, {"link": logged(linked[chain])}))
+        if len(candidates) == 1:
+            return
+        best = self._choose("nouns", number, candidates).candidates[0]
+        assert best.option is not None
+        if best.option.character:
+            chains.put(number, best.option)
+            chains.sureness[number] = best.probability if best.option is not home else 1.0
+        else:
+            for member in best.option.members:
+                chains.sureness[member] *= best.probability
+            home.absorb(best.option)
+
+    def _link_other(self, number: int, own: Markable, links: dict[int, float], none: float) -> None:
+        chains, key = self.chains, self._characters.keys[number]
+        expected = self._characters.expected(number)
+        if expected is None and key in self._latest and self._is_far(self._latest[key], number):
+            expected = self._latest[key].whole
+        if none < _SURELY_NEW or expected is not None:
+            linked = chains.masses(links)
+            none += linked.pop(chains[number], 0.0)
+            candidates: list[Candidate[Chain | None]] = [
+                Candidate(None, {"link": logged(none), "new": 1.0})
+            ]
+            mates = {chains[near] for near in self._mates(number)} if own.is_noun else set()
+            gender, _ = gender_of(own) if own.is_noun else (None, 0)
+            for chain in dict.fromkeys([*heaviest(linked, 3), *filter(None, [expected])]):
+                mass = linked.get(chain, 0.0)
+                features = {"link": logged(mass)}
+                if chain is expected:
+                    features = {"link": logged(mass + none / 5), "expected": 1.0}
+                clash = chain.clash(gender) if gender is not None else ""
+                candidates.append(
+                    Candidate(chain, features, "same clause" if chain in mates else clash)
+                )
+            self._take(self._choose("nouns", number, candidates), links)
+        if key is not None:
+            self._latest[key] = chains[number]
+
+
+def _agree(one: Chain, other: Chain) -> bool:
+    genders = [chain.gender for chain in (one, other)]
+    called = Family.HE if one.called[Family.HE] else Family.SHE if one.called[Family.SHE] else None
+    return len({*genders, called} - {None}) < 2
+
+
+def _later_votes(markables: Markables) -> dict[int, dict[int, float]]:
+    """By pronoun: the nouns named by the like pronouns whose links lead back to it.
+
+    The first "she" of a run may be in doubt where the fifth is not, and a wrong first spoils all.
+    """
+    votes: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for number in reversed(range(len(markables))):
+        if (pronoun := markables[number]).sort is not Sort.THIRD:
+            continue
+        own = defaultdict(float, votes.get(number, {}))
+        for noun, weight in markables.weights(pronoun.anchor.name).items():
+            own[noun] += weight * markables[noun].is_noun
+        for earlier, link in markables.weights(pronoun.anchor.link).items():
+            other = markables[earlier]
+            if earlier < number and other.sort is Sort.THIRD and other.family is pronoun.family:
+                for noun, weight in own.items():
+                    if weight * link > 0.005:
+                        votes[earlier][noun] += weight * link * _VOTE_KEPT
+    return dict(votes)

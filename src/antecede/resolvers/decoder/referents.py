@@ -1,0 +1,87 @@
+"""The mention that names a pronoun's entity, and what the chance that it is right depends on."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from math import log
+from typing import NamedTuple
+
+from antecede.core.pronouns import Family
+from antecede.resolvers.decoder.chains import Chain, Chains
+from antecede.resolvers.decoder.linking import Choice
+from antecede.resolvers.decoder.markables import Markables
+from antecede.resolvers.decoder.weights import Features, log_odds, logged
+
+_SURE_OF_A_NAME = 0.75
+
+
+class Referent(NamedTuple):
+    number: int
+    trust: float  # that it belongs with the nouns that the pronoun points at
+
+
+def nearest(numbers: Sequence[int], number: int) -> int:
+    """The last of these markables before the given one, or else the first after it."""
+    return numbers[max(0, bisect_left(numbers, number) - 1)]
+
+
+class Referents:
+    def __init__(self, markables: Markables, chains: Chains) -> None:
+        self._markables, self._chains = markables, chains
+
+    def of(self, number: int) -> list[Referent]:
+        """Two or more for a split antecedent, and none if the text has only pronouns for it."""
+        chain = self._chains[number]
+        if chain.parts and not chain.nouns:
+            found = [self.within(self._chains[part], part + 1, {part: 1}) for part in chain.parts]
+            return [one for one in found if one] if all(found) else []
+        names = self._markables.weights(self._markables[number].anchor.name)
+        return [one] if (one := self.within(chain, number, names)) else []
+
+    def within(self, chain: Chain, number: int, weights: Mapping[int, float]) -> Referent | None:
+        """A name if the chain surely has it, and else the description that was pointed at."""
+        markables, chains = self._markables, self._chains
+        if not chain.nouns:
+            return None
+        own = {n: w for n, w in weights.items() if markables[n].is_noun and chains[n] is chain}
+        last = nearest(chain.nouns, number)
+        own[last] = own.get(last, 0.0) + 0.01
+        total, trust = sum(own.values()), chains.way_to(chain, own)
+        pointed = [n for n in own if markables[n].name and own[n] > 0.1 * total]
+        if chain.names and (trust >= _SURE_OF_A_NAME or pointed):
+            latest = nearest(chain.names, number)
+            best = max(pointed, key=own.__getitem__, default=latest)
+            usual = chains.sureness[latest] == 1 and markables[latest].head.relation != "vocative"
+            return Referent(latest if usual else best, trust)
+
+        def merit(noun: int) -> float:
+            label = markables[noun].label
+            return (
+                (own[noun] + 0.02)
+                * (1 if label and label.copyable else 0.05)
+                * (1 + (noun < number))
+            )
+
+        first = bisect_left(chain.nouns, number)
+        own = dict.fromkeys(chain.nouns[max(0, first - 3) : first], 0.0) | own
+        best = max((n for n in own if not markables[n].name), key=merit, default=last)
+        return Referent(best, 1.0 if own[best] > 0.2 * total else chains.sureness[last])
+
+    def link_features(self, choice: Choice, referents: Sequence[Referent]) -> Features:
+        """What the calibration reads. A link is no surer than the weakest on its way to a noun."""
+        markables, chains, number = self._markables, self._chains, choice.number
+        pronoun, best = markables[number], choice.candidates[0]
+        links = markables.weights(pronoun.anchor.link)
+        links.pop(number, None)
+        inherited = chains.way_to(
+            chains[number], {n: w for n, w in links.items() if not markables[n].is_noun}
+        )
+        weakest = min(inherited, *(referent.trust for referent in referents))
+        return {
+            "choice": log_odds(best.probability),
+            "name": best.features["name"],
+            "link": best.features["link"],
+            "weakest": log(0.05 + 0.95 * weakest),
+            "mention": logged(pronoun.anchor.mention),
+            "thing": float(pronoun.family >= Family.IT),
+            "bias": 1.0,
+        }

@@ -1,0 +1,142 @@
+"""Count, over a whole text, the evidence that two names are one person's, or two people's."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from itertools import combinations, groupby, pairwise
+
+from antecede.core.pronouns import Family
+from antecede.english.names import Name
+from antecede.resolvers.decoder.markables import Markable, Markables, Sort
+from antecede.resolvers.decoder.voices import CONVERSATION, Speech, Voices
+
+#: A name, the narrator, or the words of a description, such as ("my", "father").
+Key = Hashable
+NARRATOR: Key = "(narrator)"
+Table = defaultdict[Key, defaultdict[Key, float]]
+_ANSWERS, _SPOKE_LAST = 0.8, 0.5  # in links: that whoever is called speaks next, or just spoke
+_STATED = 10  # in links: a sure one within a sentence, as in "Edith, known as Birdie"
+_LONGEST_LIST = 12  # names in a sentence
+
+
+def key_of(markable: Markable, voices: Voices) -> Key | None:
+    if markable.name is not None:
+        return markable.name
+    if markable.sort is Sort.SPEAKER:
+        return NARRATOR if voices.is_narration(markable.at) else None
+    label = markable.label
+    if label is None or label.plural or not markable.animate or label.restriction:
+        return None
+    first = label.tokens[0].lower
+    definite = first == "the" or (first == "my" and voices.is_narration(markable.at))
+    titled = len(label.tokens) == 1 and label.tokens[0].tag == "NNP"
+    return tuple(token.lower for token in label.tokens) if definite or titled else None
+
+
+def _table() -> Table:
+    return defaultdict(lambda: defaultdict(float))
+
+
+class Ties:
+    """`same` is counted in links, and `apart` in meetings."""
+
+    def __init__(self, markables: Markables, voices: Voices) -> None:
+        self._markables, self._voices = markables, voices
+        self.keys = [key_of(markable, voices) for markable in markables]
+        self.counts = Counter(key for key in self.keys if key is not None)
+        self.same, self.apart = _table(), _table()
+        #: The name pointers' weight from "he" and from "she".
+        self.called: dict[Key, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        self._stands_for: list[dict[Key, float]] = []
+        self._count_links()
+        self._count_meetings()
+        self._count_turns()
+
+    def _masses(self, weights: dict[int, float]) -> dict[Key, float]:
+        masses: dict[Key, float] = {}
+        for number, weight in weights.items():
+            own = {self.keys[number]: 1.0} if self.keys[number] is not None else {}
+            for key, share in (own or self._behind(number)).items():
+                masses[key] = masses.get(key, 0.0) + weight * share
+        return masses
+
+    def _behind(self, number: int) -> dict[Key, float]:
+        return self._stands_for[number] if number < len(self._stands_for) else {}
+
+    def _tie(self, table: Table, one: Key, other: Key, weight: float) -> None:
+        if one != other:
+            table[one][other] += weight
+            table[other][one] += weight
+
+    def _count_links(self) -> None:
+        markables = self._markables
+        for number, (markable, key) in enumerate(zip(markables, self.keys, strict=True)):
+            anchor = markable.anchor
+            weights = markables.weights(anchor.link if markable.is_noun else anchor.name)
+            weights.pop(number, None)
+            masses = {k: mass for k, mass in self._masses(weights).items() if mass > 0.05}
+            self._stands_for.append(masses if key is None else {})
+            if key is not None:
+                for other, mass in masses.items():
+                    self._tie(self.same, key, other, mass)
+                for near, weight in weights.items():
+                    if weight > 0.9 and self._states(markables[near], markable):
+                        self._tie(self.same, key, self.keys[near], _STATED)
+            elif markable.sort is Sort.THIRD and markable.family < Family.IT:
+                for other, mass in masses.items():
+                    self.called[other][markable.family] += mass
+
+    def _states(self, one: Markable, other: Markable) -> bool:
+        return bool(one.name and other.name) and one.sentence == other.sentence
+
+    def _count_meetings(self) -> None:
+        """One voice names both in one sentence. The narrator meets whoever is in the narration."""
+        named = [(m, key) for m, key in zip(self._markables, self.keys, strict=True) if m.name]
+        voices = self._voices
+        for (_, speech), group in groupby(
+            named, lambda p: (p[0].sentence, voices.speech_at(p[0].at))
+        ):
+            keys = dict.fromkeys(key for _, key in group)
+            for one, other in combinations(keys if len(keys) < _LONGEST_LIST else (), 2):
+                self._tie(self.apart, one, other, 1)
+            for key in keys if speech is None and NARRATOR in self.counts else ():
+                self._tie(self.apart, key, NARRATOR, 1)
+
+    def _speakers(self, speech: Speech) -> dict[Key, float]:
+        markables = self._markables
+        if speech.label is not None:
+            return {self.keys[speech.label]: 1.0}
+        opening, inside = markables.openings.get(speech.start), markables.within(*speech[:2])
+        weights = markables.weights(opening.speaker) if opening else {}
+        return self._masses({n: weight for n, weight in weights.items() if n not in inside})
+
+    def _called_in(self, speech: Speech) -> Iterator[Key]:
+        for number in self._markables.within(*speech[:2]):
+            if (
+                self._markables[number].head.relation == "vocative"
+                and self.keys[number] is not None
+            ):
+                yield self.keys[number]
+
+    def _count_turns(self) -> None:
+        """No one calls themselves by name, and whoever answers to a name bears it."""
+        for speeches in (self._voices.quotations, self._voices.turns):
+            speakers = [self._speakers(speech) for speech in speeches]
+            for speech, own in zip(speeches, speakers, strict=True):
+                for called in self._called_in(speech):
+                    for key, mass in own.items():
+                        self._tie(self.apart, called, key, mass**2)
+            for (one, its), (other, others) in pairwise(zip(speeches, speakers, strict=True)):
+                between = self._voices.text.clean[one.end : other.start]
+                if len(between) > CONVERSATION or "\n" not in between:
+                    continue
+                for speech, own, hearers, weight in (
+                    (one, its, others, _ANSWERS),
+                    (other, others, its, _SPOKE_LAST),
+                ):
+                    for called in self._called_in(speech):
+                        for key, mass in hearers.items():
+                            self._tie(self.same, called, key, weight * mass * (1 - own.get(key, 0)))
+
+
+def is_name(key: Key) -> bool:
+    return isinstance(key, Name)

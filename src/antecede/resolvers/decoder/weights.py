@@ -1,0 +1,96 @@
+"""The decoder's few fitted weights, and the logit by which it chooses."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import exp, log
+from typing import Generic, TypeVar
+
+#: Raise it when the features change. A folder with earlier ones gets the shipped weights.
+FEATURES_VERSION = 2
+Features = dict[str, float]
+Weights = Mapping[str, Mapping[str, float]]  # by what is chosen, and then by feature
+Option = TypeVar("Option")
+
+#: Every feature, with its weight before any fitting.
+PRIORS: Weights = {
+    "pronouns": {
+        "link": 0.45,  # the log of each pointer's weight on the entity
+        "name": 0.45,
+        "run": 0.5,  # the votes of the later pronouns that link to this one
+        "other_pronoun": -2.0,  # the share of the entity's pronouns that are of another family
+        "nameless": -0.5,
+        "new_person": -1.0,  # for "he" or "she", starting an entity
+        "no_mention": 0.3,  # how sure the network is that it refers to nothing
+    },
+    "nouns": {
+        "link": 1.0,
+        "expected": 2.0,  # the entity that these words stand for elsewhere in the text
+        "new": 0.0,
+    },
+    "speakers": {
+        "pointer": 0.7,
+        "tag": 2.0,
+        "called": -2.5,  # named or spoken of within the quotation
+        "answers": 1.0,  # called by name in the one before or after
+        "goes_on": 2.0,  # the same speaker within a paragraph
+        "again": -1.0,  # the same speaker in the next paragraph
+        "returns": 1.0,  # the speaker before last
+        "nobody": -2.0,
+    },
+    "addressees": {"pointer": 0.4, "vocative": 3.0, "spoke_last": 1.5, "speaks_next": 1.0},
+    # These two are logistic curves, which give the probabilities that users see.
+    "link_calibration": {
+        "choice": 0.5,  # the log-odds of the logit's choice
+        "name": 0.2,  # those of each pointer alone
+        "link": 0.1,
+        "weakest": 0.5,  # the log of the weakest link on the way to the referent
+        "mention": 0.2,
+        "thing": 0.0,  # "it" or "they"
+        "bias": 0.0,
+    },
+    "speaker_calibration": {"choice": 0.6, "weakest": 0.5, "bias": 0.0},
+}
+
+
+@dataclass(slots=True)
+class Candidate(Generic[Option]):
+    option: Option
+    features: Features
+    ruled_out: str = ""
+    score: float = 0.0
+    probability: float = 0.0
+
+
+def score(weights: Mapping[str, float], features: Features) -> float:
+    return sum(weights[name] * value for name, value in features.items())
+
+
+def weigh(weights: Mapping[str, float], candidates: list[Candidate[Option]]) -> None:
+    for candidate in candidates:
+        candidate.score = score(weights, candidate.features)
+    normalise(candidates)
+
+
+def normalise(candidates: list[Candidate[Option]]) -> None:
+    """Turn scores into probabilities, and put the best first. One must not be ruled out."""
+    candidates.sort(key=lambda candidate: (bool(candidate.ruled_out), -candidate.score))
+    shares = [0.0 if c.ruled_out else exp(c.score - candidates[0].score) for c in candidates]
+    total = sum(shares)
+    for candidate, share in zip(candidates, shares, strict=True):
+        candidate.probability = share / total
+
+
+def logistic(weights: Mapping[str, float], features: Features) -> float:
+    return 1 / (1 + exp(-max(-30.0, score(weights, features))))
+
+
+def logged(mass: float) -> float:
+    return log(mass + 1e-3)
+
+
+def log_odds(probability: float) -> float:
+    return logged(probability) - logged(max(0.0, 1 - probability))
+
+
+def heaviest(masses: Mapping[Option, float], count: int) -> Sequence[Option]:
+    return sorted(masses, key=masses.__getitem__, reverse=True)[:count]

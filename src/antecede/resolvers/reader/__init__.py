@@ -1,1 +1,0 @@
-"""From the reader's pointers to entities, referents and speakers."""

@@ -1,0 +1,93 @@
+"""Fit the curves that give probabilities, judge them by folds, and set the bar for edits."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from antecede.resolvers.decoder.linking import Review
+from antecede.resolvers.decoder.weights import Features, Weights, logistic
+from antecede.training.logit import fit_logistic
+from antecede.training.reader.decoder_weights import PULL, row
+from antecede.training.reader.known import Known
+
+logger = logging.getLogger("antecede")
+_FOLDS, _SURE = 5, 0.9
+_RIGHT_EDITS = 0.94  # the share that the worst genre must reach
+_FEWEST_EDITS = 150  # in a genre, to judge a bar by
+_LOWEST_BAR, _HIGHEST_BAR = 50, 97  # percent
+_FULL_WEIGHT = 40  # answers
+
+
+class Answer(NamedTuple):
+    document: int
+    genre: str
+    features: Features
+    right: bool
+    right_in_words: bool
+
+
+def calibrate(
+    texts: Sequence[Known], weights: Weights, bar: float, review: Review | None = None
+) -> dict[str, Any]:
+    """A model's `decoder` and `min_probability`. With too few answers to judge by, `bar` stays."""
+    links, speakers = _answers(texts, weights, review)
+    curves, by_folds = {}, {}
+    for name, answers in (("link_calibration", links), ("speaker_calibration", speakers)):
+        curves[name] = _fit(answers, weights[name])
+        by_folds[name] = _by_folds(answers, weights[name])
+        for genre in dict.fromkeys(answer.genre for answer in answers):
+            own = [(chance, answer) for chance, answer in by_folds[name] if answer.genre == genre]
+            sure = [answer.right for chance, answer in own if chance >= _SURE]
+            message = "By folds, %s in %s: %d of %d are sure, and %d of those right"
+            logger.info(message, name, genre or "your files", len(sure), len(own), sum(sure))
+    bar = lowest_safe_bar(by_folds["link_calibration"]) or bar
+    return {"decoder": {**weights, **curves}, "min_probability": bar}
+
+
+def _answers(
+    texts: Sequence[Known], weights: Weights, review: Review | None
+) -> tuple[list[Answer], list[Answer]]:
+    links, speakers = [], []
+    for document, text in enumerate(texts):
+        decoding = text.decode(weights, review)
+        for number, choice in decoding.choices.items():
+            if number in text.asked and (found := decoding.referents.of(number)):
+                numbers = [referent.number for referent in found]
+                features = decoding.referents.link_features(choice, found)
+                verdicts = (text.names(numbers, number, in_words=w) for w in (False, True))
+                links.append(Answer(document, text.genre, features, *verdicts))
+        for utterance in decoding.speakers.quotations:
+            if utterance.speaker and utterance.speech.start in text.speakers:
+                right = text.entity_of(utterance.speaker) == text.speakers[utterance.speech.start]
+                features = decoding.speaker_features(utterance)
+                speakers.append(Answer(document, text.genre, features, right, right))
+    return links, speakers
+
+
+def _fit(answers: Sequence[Answer], prior: Mapping[str, float]) -> dict[str, float]:
+    """A run of errors is one error, so a long document counts for no more than a middling one."""
+    sizes = Counter(answer.document for answer in answers)
+    shares = [min(1, _FULL_WEIGHT / sizes[answer.document]) for answer in answers]
+    return fit_logistic([(row(a.features, prior), a.right) for a in answers], prior, PULL, shares)
+
+
+def _by_folds(answers: Sequence[Answer], prior: Mapping[str, float]) -> list[tuple[float, Answer]]:
+    """Each answer's probability, by a curve that was fitted on other documents."""
+    curves = [_fit([a for a in answers if a.document % _FOLDS != k], prior) for k in range(_FOLDS)]
+    return [(logistic(curves[a.document % _FOLDS], a.features), a) for a in answers]
+
+
+def lowest_safe_bar(answers: Sequence[tuple[float, Answer]]) -> float | None:
+    """The lowest at which every genre's edits are right often enough, if any can be judged."""
+    bar = None
+    for percent in range(_HIGHEST_BAR, _LOWEST_BAR - 1, -1):
+        edits = defaultdict(list)
+        for chance, answer in answers:
+            if chance >= percent / 100:
+                edits[answer.genre].append(answer.right_in_words)
+        shares = [sum(own) / len(own) for own in edits.values() if len(own) >= _FEWEST_EDITS]
+        if shares and min(shares) < _RIGHT_EDITS:
+            return (percent + 1) / 100
+        bar = percent / 100 if shares else None
+    return bar
