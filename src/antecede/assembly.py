@@ -20,7 +20,7 @@ from antecede.core.text import Span, Text
 from antecede.english.books import chapters_in
 from antecede.english.entities import referents_of
 from antecede.report.page import notebook_view
-from antecede.rewriting.rewriter import Rewriter
+from antecede.rewriting.excerpts import Excerpter
 from antecede.runtime.language import foreign_places
 
 _CANDIDATES_SHOWN = 12
@@ -34,6 +34,7 @@ def assemble(
     *,
     min_probability: float | None,
     explain: bool,
+    turns: Sequence[tuple[int, str]] = (),
 ) -> Resolution:
     foreign = foreign_places(text)
     findings = _english_only(findings, foreign)
@@ -53,7 +54,7 @@ def assemble(
         marks,
         [0, *(text.span(*match.span()).end for match in re.finditer("\n", text.clean))],
         [text.span(*place) for place in chapters_in(text)],
-        Rewriter(text, findings, min_probability),
+        Excerpter(text, findings, min_probability, turns),
         notebook_view,
     )
 

@@ -1,9 +1,11 @@
 """`load` and `Pipeline`: a parser and a resolver behind the public methods."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Unpack, get_args, overload
 
@@ -14,18 +16,20 @@ from antecede.core.document import Document
 from antecede.core.edit_options import EditKeywords, EditOptions
 from antecede.core.errors import InputError, UsageError
 from antecede.core.mention import Kind, Passage, mentions_in
-from antecede.core.resolution import Choice, NounPhrase, Resolution, apply
+from antecede.core.resolution import Choice, Excerpt, NounPhrase, Resolution
 from antecede.core.text import Span, Text, is_missing
 from antecede.english.mentions import passages_from, read_passages
 from antecede.english.nonreferring import attributes_of
 from antecede.formats.cast_list import read_cast
-from antecede.formats.conversation import texts_of
+from antecede.formats.conversation import messages_of
 from antecede.formats.markup.reading import Markup, read_text
 from antecede.resolvers.base import Request, Resolver
 from antecede.resolvers.constraints import Filter, mark_under
 from antecede.resolvers.questions import Place, pose
 from antecede.syntax.parser import Parser
 
+logger = logging.getLogger("antecede")
+_NAMES_SHOWN = 5
 DEFAULT_RESOLVER = "standard"
 DEFAULT_CHOOSER = "accurate"
 
@@ -38,6 +42,7 @@ class Pipeline:
     ) -> None:
         self.name, self._cast = name, cast
         self._resolver, self._parser, self._filter = resolver, parser, filter
+        self._reported: set[str] = set()
         self._recipe: Callable[[], Pipeline] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -68,7 +73,11 @@ class Pipeline:
         return self._resolve(Request(content, explain=explain), given, progress)
 
     def _resolve(
-        self, request: Request, given: Document | None, progress: Callable[[float], None] | None
+        self,
+        request: Request,
+        given: Document | None,
+        progress: Callable[[float], None] | None,
+        turns: Sequence[tuple[int, str]] = (),
     ) -> Resolution:
         content, explain, show = request.text, request.explain, request.watch
         marks: list[tuple[Span, str]] = []
@@ -92,7 +101,17 @@ class Pipeline:
         elif self._parser is not resolver.parser:
             request = replace(request, sentences=self._parser.parse(content))
         findings, least = resolver.findings(request), resolver.min_probability
-        return assemble(content, self.name, findings, marks, min_probability=least, explain=explain)
+        if unmatched := [name for name in findings.unmatched if name not in self._reported]:
+            more = f" and {len(unmatched) - _NAMES_SHOWN} more" * (len(unmatched) > _NAMES_SHOWN)
+            shown = ", ".join(map(repr, unmatched[:_NAMES_SHOWN]))
+            logger.warning(
+                "The text has no %s%s, which the cast list names. Check the spelling.", shown, more
+            )
+        # A name that one chapter has is not missed in the next.
+        self._reported.update(name for character in self._cast for name in character.names)
+        return assemble(
+            content, self.name, findings, marks, min_probability=least, explain=explain, turns=turns
+        )
 
     @overload
     def resolve_many(
@@ -139,20 +158,30 @@ class Pipeline:
 
         return (one(position, text) for position, text in enumerate(texts))
 
-    def standalone(self, turns: Iterable[Any], **options: Unpack[EditKeywords]) -> str:
-        """A conversation's last turn, with its pronouns and descriptions replaced.
+    def last_turn(self, turns: Iterable[Any], **options: Unpack[EditKeywords]) -> Excerpt:
+        """A conversation's last turn, edited to stand alone. Offsets count into that turn.
 
-        Each turn is a string or a {"role", "content"} message. `options` are those of `rewrite`.
+        Each turn is a string, a (role, text) pair or a message. `options` are those of `rewrite`.
+
+        >>> load("lrc").last_turn(["Hello.", "How much does it cost?"]).unresolved
+        (Span(start=14, end=16, text='it'),)
+        """
+        if follows_entities(self):
+            options.setdefault("replace", ("pronouns", "descriptions"))
+        messages = messages_of(turns)
+        text = read_text("\n\n".join(message.text for message in messages))
+        starts = list(accumulate((len(message.text) + 2 for message in messages[:-1]), initial=0))
+        roles = [(text.clean_offset(at), m.role) for at, m in zip(starts, messages, strict=True)]
+        result = self._resolve(Request(text, speakers=roles), None, None, turns=roles)
+        return result.excerpt(starts[-1], len(text.source), **options)._on_its_own()
+
+    def standalone(self, turns: Iterable[Any], **options: Unpack[EditKeywords]) -> str:
+        """The text of `last_turn`.
 
         >>> load("lrc").standalone(["I like the Piccola.", "How much does it cost?"])
         'How much does the Piccola cost?'
         """
-        if follows_entities(self):
-            options.setdefault("replace", ("pronouns", "descriptions"))
-        texts = texts_of(turns)
-        whole = "\n\n".join(texts)
-        start, edits = len(whole) - len(texts[-1]), self.resolve(whole).edits(**options)
-        return apply(whole, [edit for edit in edits if edit.start >= start])[start:]
+        return self.last_turn(turns, **options).text
 
     def choose(
         self,

@@ -25,8 +25,9 @@ class Slot(NamedTuple):
     start: int
     end: int
     possessive: bool
-    singular_subject: bool
-    gendered: bool  # whether it is a "he" or a "she"
+    word: str  # its head, in lower case
+    subject: int  # the offset of the head of its clause's subject, or -1
+    asks: bool  # whether it is in a question
     fixed: bool  # no other noun phrase can stand here, or we are not sure how it would
     opens_sentence: bool
     shouted: bool
@@ -74,4 +75,5 @@ class Findings:
     quotations: Sequence[Quotation]
     descriptions: Sequence[Finding] | None = None
     speakers: Sequence[Finding] | None = None
+    lone: Sequence[Label] = ()  # the descriptions that are in no entity
     unmatched: Sequence[str] = ()  # the names of a cast list that the text lacks

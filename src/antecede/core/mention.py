@@ -48,6 +48,16 @@ class Fit(IntEnum):
     NO = 2
 
 
+class Tense(IntEnum):
+    """That of the clause in which a noun phrase stands."""
+
+    NONE = 0  # It has no verb.
+    PRESENT = 1
+    PAST = 2
+    IMPERATIVE = 3
+    QUESTION = 4
+
+
 class Traits(NamedTuple):
     """What a pronoun has to agree with. `sure` is false where usage is mixed."""
 
@@ -68,6 +78,8 @@ class Label(NamedTuple):
     quoted: bool
     restriction: tuple[Token, ...] = ()  # what follows and narrows it: "with gout"
     copyable: bool = True  # whether those words would mean the same elsewhere
+    subject: bool = False
+    tense: Tense = Tense.PRESENT
 
 
 @dataclass(slots=True, eq=False)

@@ -1,8 +1,9 @@
 """The results that callers get."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Protocol, Unpack
+from dataclasses import dataclass, field, replace
+from numbers import Integral
+from typing import Any, Protocol, TypeVar, Unpack
 
 from antecede.core.edit_options import EditKeywords, EditOptions
 from antecede.core.errors import UsageError
@@ -19,6 +20,9 @@ class Edit:
     start: int
     end: int
     text: str
+
+
+Placed = TypeVar("Placed", Span, Edit)
 
 
 def span_dict(span: Span | Edit) -> dict[str, Any]:
@@ -112,10 +116,34 @@ class NounPhrase:
         return {**span_dict(self.span), "attributes": dict(self.attributes), "mark": self.mark}
 
 
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A stretch of a text, edited so that it stands alone. Offsets are into the whole text."""
+
+    source: Span
+    text: str
+    edits: tuple[Edit, ...]
+    entities: tuple[str, ...]  # the fullest names of those it mentions, the most mentioned first
+    unresolved: tuple[Span, ...]  # the pronouns that are left with no referent in the stretch
+
+    def _on_its_own(self) -> "Excerpt":
+        """With offsets that count from its own start."""
+
+        def moved(one: Placed) -> Placed:
+            return replace(
+                one, start=one.start - self.source.start, end=one.end - self.source.start
+            )
+
+        edits, unresolved = tuple(map(moved, self.edits)), tuple(map(moved, self.unresolved))
+        return replace(self, source=moved(self.source), edits=edits, unresolved=unresolved)
+
+
 class Editor(Protocol):
     min_probability: float | None
 
     def edits(self, options: EditOptions) -> list[Edit]: ...
+
+    def excerpt(self, start: int, end: int, options: EditOptions) -> Excerpt: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,6 +188,21 @@ class Resolution:
     def rewrite(self, **options: Unpack[EditKeywords]) -> str:
         """The text with its pronouns replaced. docs/rewriting.md has the options."""
         return apply(self.text, self.edits(**options))
+
+    def excerpt(self, start: int, end: int, **options: Unpack[EditKeywords]) -> Excerpt:
+        """`text[start:end]`, with a name for each entity that it mentions before naming it.
+
+        >>> import antecede
+        >>> antecede.load("lrc").resolve("Ana left. She took her cat.").excerpt(10, 27).text
+        'Ana took her cat.'
+        """
+        whole = all(isinstance(offset, Integral) for offset in (start, end))
+        if not whole or not 0 <= start <= end <= len(self.text):
+            raise UsageError(
+                f"({start!r}, {end!r}) is no stretch of the text, which has {len(self.text)} "
+                "characters. Pass offsets into the original."
+            )
+        return self._editor.excerpt(int(start), int(end), EditOptions(**options))
 
     def source_span(self, start: int, end: int, **options: Unpack[EditKeywords]) -> Span:
         """The stretch of the text that `rewrite(**options)[start:end]` came from.

@@ -18,11 +18,12 @@ _INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff"
 _GAP = rf"\s\x00-\x1f\x7f-\x9f{_INVISIBLE}"
 _COLOUR = r"\x1b\[[0-9;]{0,20}m"  # a terminal's code, as in text copied from a log
 _UNCLEAN = re.compile(
-    rf"(?P<gap>(?! [^{_GAP}]| \Z)(?:{_COLOUR}|[{_GAP}])+)"
+    r"(?P<hyphenated>\u00ad[ \t]*\r?\n[ \t]*(?=\w))"
+    rf"|(?P<gap>(?! [^{_GAP}]| \Z)(?:{_COLOUR}|[{_GAP}])+)"
     r"|(?P<accented>\w[\u0300-\u036f]{1,8})"
     rf"|(?P<run>(?:[^\w{_GAP}]|_){{12,}})"
-    # Emphasis, as in _she_ or **he**, but not snake_case or a blank.
-    r"|(?P<emphasis>(?<![\w*])[_*]{1,3}(?=[^\W_])|(?<=[^\s_*])[_*]{1,3}(?![\w*]))"
+    # Emphasis, as in _she_ or **he**, but not snake_case, _private or a blank.
+    r"|(?P<emphasis>(?<![\w*])[_*]{1,3}(?=[^\W_][^_*]{0,2000}+(?<!\s)[_*])|(?<=[^\s_*])[_*]{1,3}(?![\w*]))"
     r"|(?P<other>[‘’ʼ“”„«»…\ufb00-\ufb06\ud800-\udfff])"
 )
 _PLAIN = {"‘": "'", "’": "'", "ʼ": "'", **dict.fromkeys("“”„«»", '"')}
@@ -131,12 +132,12 @@ class Text:
             prose += self.source[done : part.start]
             done = part.end
             if part.copy and part.new not in BLANKS:
-                pieces += [self.escape(_WHITE_SPACE.sub(" ", prose)), part.copy]
+                pieces += [self.escape(_spaced(prose)), part.copy]
                 prose = ""
             else:
                 prose += part.new
         prose += self.source[done : span.end]
-        return "".join([*pieces, self.escape(_WHITE_SPACE.sub(" ", prose))]).strip()
+        return "".join([*pieces, self.escape(_spaced(prose))]).strip()
 
     def shown(self, start: int, end: int) -> str:
         """`clean[start:end]` for people to read, with its code in place."""
@@ -155,6 +156,11 @@ class Text:
     def _hidden_in(self, span: Span) -> list[Substitution]:
         first, stop = (bisect_left(self._hidden, (at,)) for at in (span.start, span.end))
         return self._hidden[first:stop]
+
+
+def _spaced(prose: str) -> str:
+    """With single spaces, and with words whole that a soft hyphen had parted."""
+    return _WHITE_SPACE.sub(" ", re.sub(r"\u00ad\s*", "", prose))
 
 
 def check_source(source: object) -> None:
@@ -191,7 +197,7 @@ def _substitutions(source: str, hidden: Iterable[Substitution]) -> Iterator[Subs
                 else:
                     plain = "\r" if breaks else "" if _ONLY_INVISIBLE.fullmatch(old) else " "
                 line_start = match.end() if breaks else line_start
-            elif kind == "emphasis":
+            elif kind in ("emphasis", "hyphenated"):
                 plain = ""
             else:  # A long run of symbols says no more than its first three.
                 plain = _plain(old[:3] if kind == "run" else old)

@@ -31,6 +31,16 @@ class Parse:
             token = self.tokens[token.head]
         return token
 
+    def verbs_above(self, noun: Token) -> list[Token]:
+        """Those of the nearest clause that it is in, in order, with their auxiliaries."""
+        head = noun
+        while head.head >= 0 and not head.tag.startswith("VB") and not self.child(head, "cop"):
+            head = self.tokens[head.head]
+        while head.relation in ("xcomp", "conj") and not self.child(head, *_SUBJECTS, "aux"):
+            head = self.tokens[head.head]
+        verbs = [*self.children(head, "aux", "aux:pass", "cop"), head]
+        return [verb for verb in verbs if verb.tag.startswith(("VB", "MD"))]
+
     def conjunctions(self, noun: Token) -> list[Token]:
         """The "and" or "or" of any coordination that it is part of."""
         first = self.tokens[noun.head] if noun.relation == "conj" else noun

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from antecede.core.document import Phrase, Token
-from antecede.core.mention import Kind, Label, Mention, Role
+from antecede.core.mention import Kind, Label, Mention, Role, Tense
 from antecede.core.pronouns import words
 from antecede.english.agreement import is_personal_name, noun_traits
 from antecede.english.dependencies import Parse
+from antecede.english.grammar import predicate_parts
 from antecede.english.names import read_name
 from antecede.runtime.lexicon import look_up
 from antecede.syntax.projection import is_coordination
@@ -28,10 +29,23 @@ def label_of(mention: Mention) -> Label:
         and not (whole.members and any(token.lower in ("or", "nor") for token in whole.tokens))
         and (mention.kind is Kind.NAME or _is_full(mention))
     )
+    verbs = [part.head for part in predicate_parts(mention.clause)] if mention.clause else []
     return Label(
         *(mention.start, mention.end, mention.tokens, mention.traits.plural is not False),
         *(mention.utterance, mention.quoted, restriction or (), copyable),
+        whole.role is Role.SUBJECT,
+        _tense(verbs, mention.sentence.tokens),
     )
+
+
+def _tense(verbs: Sequence[Token], sentence: Sequence[Token]) -> Tense:
+    """From the verbs of a clause, in order."""
+    if sentence[-1].text == "?":
+        return Tense.QUESTION
+    tags = [verb.tag for verb in verbs if verb.tag.startswith(("VB", "MD"))]
+    if tags[:1] == ["VB"] and sentence[0].tag in ("VB", "UH", "RB"):
+        return Tense.IMPERATIVE
+    return Tense.NONE if not tags else Tense.PAST if tags[0] == "VBD" else Tense.PRESENT
 
 
 def label_within(
@@ -56,19 +70,28 @@ def label_within(
         "NNS",
         "NNPS",
     )
+    verbs, subject = parse.verbs_above(head), head.relation.startswith("nsubj")
+    # "England were bowled out."
+    plural = plural or (named and subject and bool(verbs) and _is_plural(verbs[0]))
     label = Label(tokens[0].start, tokens[-1].end, tokens, plural, utterance, False)
+    label = label._replace(subject=subject, tense=_tense(verbs, parse.tokens))
     if named:
         return bare_name(label, anchor) if personal else _name_alone(label, anchor)
     marks = sum(token.text == '"' for token in rest)
     copyable = (
-        len(rest) <= _LONGEST_RESTRICTION
-        and not marks % 2
+        not marks % 2
         and not any(token.lower in ("or", "nor") for token in (*tokens, *parse.conjunctions(head)))
         and not (parse.child(head, "cop") and parse.child(head, "nsubj"))
         and (joined or anchor.tag.startswith("NN"))
     )
     plural = plural or noun_traits(anchor.lower, anchor.lemma, anchor.tag).plural is True
-    return label._replace(plural=plural, restriction=tuple(rest), copyable=copyable)
+    return label._replace(
+        plural=plural, restriction=tuple(rest[: _LONGEST_RESTRICTION + 1]), copyable=copyable
+    )
+
+
+def _is_plural(verb: Token) -> bool:
+    return verb.tag == "VBP" or verb.lower == "were"
 
 
 def _core_end(extent: Sequence[Token], end: int, *, named: bool) -> int:

@@ -7,7 +7,7 @@ from antecede.core.findings import Slot, Verb
 from antecede.core.mention import Kind, Mention, Role
 from antecede.core.pronouns import SPEAKERS, THIRD_PERSON, words
 from antecede.english.agreement import name_traits
-from antecede.english.grammar import predicate_parts
+from antecede.english.grammar import controller_of, predicate_parts
 from antecede.english.verbs import verbs_of
 
 _POSSESSIVES = words("his hers its their theirs my mine your yours")
@@ -28,8 +28,9 @@ def slot_of(mention: Mention) -> Slot:
         mention.start,
         mention.end,
         word in _POSSESSIVES or (word == "her" and first.tag == "PRP$"),
-        mention.role is Role.SUBJECT and mention.traits.plural is False,
-        mention.kind is Kind.PRONOUN and bool(mention.traits.gender),
+        word,
+        subject.head.start if mention.clause and (subject := controller_of(mention.clause)) else -1,
+        tokens[-1].text == "?",
         fixed,
         not (before and before[-1].text[-1].isalnum()) and _is_capitalised(first, before),
         first.text.isupper() and first.text != "I",
@@ -53,8 +54,8 @@ def _is_fixed(pronoun: Mention, before: Sequence[Token], after: Sequence[Token])
         # "he or she", "his/her"
         or any(near[0] in ("or", "/") and near[1] in THIRD_PERSON for near in (behind, ahead))
         or ahead[0] == "who"  # "he who hesitates"
-        or (pronoun.role is not Role.SUBJECT and ahead[0] in ("all", "both"))  # "I saw them both."
-        or (ahead[0] == "-" and after[0].start == pronoun.end)  # "a she-wolf"
+        or _is_quantified(pronoun, after)
+        or word in (behind[0], ahead[0])  # "she she left"
         or (
             ahead[0] == "own" and not (after[1:] and after[1].tag[:2] in ("NN", "JJ"))
         )  # "on her own"
@@ -65,6 +66,13 @@ def _is_fixed(pronoun: Mention, before: Sequence[Token], after: Sequence[Token])
         or (word == "it" and _identifies(pronoun))
         or (word in SPEAKERS and _is_set_phrase(pronoun, behind, ahead))
     )
+
+
+def _is_quantified(pronoun: Mention, after: Sequence[Token]) -> bool:
+    """As in "I saw them both" and "that ends it all", unlike "it took him all day"."""
+    if pronoun.role is Role.SUBJECT or not after or after[0].lower not in ("all", "both"):
+        return False
+    return pronoun.head.lower not in ("him", "her", "me")
 
 
 def _is_counted(before: Sequence[Token]) -> bool:
@@ -99,7 +107,14 @@ def _identifies(it: Mention) -> bool:
                 return (
                     it.sentence.tokens[part.end - 1].tag != "POS" and head.lower not in _POSSESSIVES
                 )
-            return head.tag == "NNP" and bool(name_traits([head], head).gender)
+            # "Ward saved the penalty. It was the best save of the match."
+            definite = (
+                it.sentence.tokens[part.start].lower == "the"
+                or it.sentence.tokens[part.start].tag == "PRP$"
+            )
+            return (definite and it.clause.head.lower == "was") or (
+                head.tag == "NNP" and bool(name_traits([head], head).gender)
+            )
     return False
 
 

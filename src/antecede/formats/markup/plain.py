@@ -1,4 +1,4 @@
-"""Plain text, in which people still write code between backticks, and leave HTML tags."""
+"""Plain text, in which people still write code between backticks, leave HTML tags, and quote mail."""
 
 import re
 
@@ -13,6 +13,7 @@ _MARKUP = re.compile(
     r"(?P=ticks)(?!`)(?!(?!s\b)\w)"
     r"|<(?P<closes>/?)(?P<name>[A-Za-z][\w:-]*)"
     r"(?P<attributes>(?:\s+[\w:-]+(?:=(?:\"[^\"<]*\"|'[^'<]*'|[^\s\"'<>]+))?)*+)\s*(?P<empty>/?)>"
+    r"|(?P<reply>^>[> ]*)(?P<nothing>(?=\r?$))?"  # the marks of a quoted mail
     r"|<!--(?:(?!<!--).)*?-->",
     re.MULTILINE | re.DOTALL,
 )
@@ -21,7 +22,7 @@ _NEVER_CLOSED = ("br", "hr", "li", "p", "wbr")
 
 def read_plain(source: str) -> Text:
     """A tag counts if it is closed or has attributes, unlike `<mask>` or "a <b and c> d"."""
-    if "`" not in source and "<" not in source:
+    if not any(mark in source for mark in "`<>"):
         return Text(source)
     matches = list(_MARKUP.finditer(source))
     closed = {match["name"].lower() for match in matches if match["closes"]}
@@ -32,7 +33,7 @@ def read_plain(source: str) -> Text:
             continue
         prose.words(done, match.start())
         done = match.end()
-        if match["fence"]:
+        if match["fence"] or match["nothing"] is not None:
             prose.blank("\n")
         elif match["code"]:
             prose.code(*match.span(), match[0])

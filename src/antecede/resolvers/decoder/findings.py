@@ -29,16 +29,16 @@ class _Finder:
     def findings(self) -> Findings:
         decoding, speakers = self._decoding, self._decoding.speakers
         chains = dict.fromkeys(self._chains[number] for number in range(len(self._markables)))
-        entities = (
-            self._entity(chain) for chain in chains if len(chain.members) > 1 or chain.parts
-        )
+        lone = [c.nouns[0] for c in chains if len(c.members) == 1 and c.nouns and not c.names]
+        entities = (self._entity(c) for c in chains if len(c.members) > 1 or c.parts or c.names)
         spoken = [*speakers.quotations, *(u for u in speakers.turns if u.speech.label is not None)]
         return Findings(
             [self._pronoun(choice) for choice in decoding.choices.values()],
-            [entity for entity in entities if entity.size > 1 or entity.parts],
+            [entity for entity in entities if entity.size],
             sorted(map(self._quotation, spoken), key=lambda quotation: quotation.place),
             list(self._descriptions()),
             list(self._participants()),
+            list(map(self._label, lone)),
             decoding.characters.unmatched,
         )
 

@@ -151,7 +151,7 @@ class _Sentence:
                 word = token.lower
                 sort = Sort.SPEAKER if word in _FIRST_PERSON else Sort.HEARER
                 one = self._pronoun(Sort.OTHER if word in _WE else sort, token, anchor)
-            elif anchor.mention < _LIKELY:
+            elif anchor.mention < _LIKELY or token.tag == "SYM" and not token.text.isascii():
                 continue
             else:
                 one = self._noun(token, anchor)
