@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from antecede.core.cast import Cast
 from antecede.core.findings import Finding, Findings, Place, Quotation
 from antecede.core.mention import Entity, Label
 from antecede.core.resolution import (
@@ -35,6 +36,7 @@ def assemble(
     min_probability: float | None,
     explain: bool,
     turns: Sequence[tuple[int, str]] = (),
+    cast: Cast = (),
 ) -> Resolution:
     foreign = foreign_places(text)
     findings = _english_only(findings, foreign)
@@ -54,6 +56,7 @@ def assemble(
         marks,
         [0, *(text.span(*match.span()).end for match in re.finditer("\n", text.clean))],
         [text.span(*place) for place in chapters_in(text)],
+        cast,
         Excerpter(text, findings, min_probability, turns),
         notebook_view,
     )
@@ -139,6 +142,7 @@ def _cluster(text: Text, entity: Entity, places: Sequence[Place]) -> Cluster:
         None if family is None else ("he", "she", "it", "they")[family],
         tuple(forms.get(place, "pronoun") for place in places),
         entity.roles,
+        entity.narrates,
     )
 
 

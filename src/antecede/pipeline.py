@@ -1,17 +1,17 @@
 """`load` and `Pipeline`: a parser and a resolver behind the public methods."""
 
-import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict, replace
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, starmap
 from pathlib import Path
 from typing import Any, Unpack, get_args, overload
 
 from antecede.assembly import assemble
 from antecede.catalogue import READER, RESOLVERS, make_parser, make_resolver
-from antecede.core.cast import Cast, Character, rules_out
+from antecede.core.cast import Cast, Character, fitted, rules_out
 from antecede.core.document import Document
 from antecede.core.edit_options import EditKeywords, EditOptions
 from antecede.core.errors import InputError, UsageError
@@ -20,6 +20,7 @@ from antecede.core.resolution import Choice, Excerpt, NounPhrase, Resolution
 from antecede.core.text import Span, Text, is_missing
 from antecede.english.mentions import passages_from, read_passages
 from antecede.english.nonreferring import attributes_of
+from antecede.formats.cast_check import CastCheck
 from antecede.formats.cast_list import read_cast
 from antecede.formats.conversation import messages_of
 from antecede.formats.markup.reading import Markup, read_text
@@ -28,8 +29,6 @@ from antecede.resolvers.constraints import Filter, mark_under
 from antecede.resolvers.questions import Place, pose
 from antecede.syntax.parser import Parser
 
-logger = logging.getLogger("antecede")
-_NAMES_SHOWN = 5
 DEFAULT_RESOLVER = "standard"
 DEFAULT_CHOOSER = "accurate"
 
@@ -42,7 +41,7 @@ class Pipeline:
     ) -> None:
         self.name, self._cast = name, cast
         self._resolver, self._parser, self._filter = resolver, parser, filter
-        self._reported: set[str] = set()
+        self._cast_check = CastCheck()
         self._recipe: Callable[[], Pipeline] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -90,7 +89,8 @@ class Pipeline:
                     marks.append((content.span(mention.start, mention.end), mark))
 
         resolver = self._resolver
-        request = replace(request, cast=self._cast, watch=note_marks if explain else show)
+        cast, too_common = fitted(self._cast, content.clean)
+        request = replace(request, cast=cast, watch=note_marks if explain else show)
         if progress is not None:
             request = replace(request, progress=lambda at: progress(at / len(content.clean)))
         if given is not None:
@@ -101,16 +101,16 @@ class Pipeline:
         elif self._parser is not resolver.parser:
             request = replace(request, sentences=self._parser.parse(content))
         findings, least = resolver.findings(request), resolver.min_probability
-        if unmatched := [name for name in findings.unmatched if name not in self._reported]:
-            more = f" and {len(unmatched) - _NAMES_SHOWN} more" * (len(unmatched) > _NAMES_SHOWN)
-            shown = ", ".join(map(repr, unmatched[:_NAMES_SHOWN]))
-            logger.warning(
-                "The text has no %s%s, which the cast list names. Check the spelling.", shown, more
-            )
-        # A name that one chapter has is not missed in the next.
-        self._reported.update(name for character in self._cast for name in character.names)
+        self._cast_check.note(findings.unmatched, too_common)
         return assemble(
-            content, self.name, findings, marks, min_probability=least, explain=explain, turns=turns
+            content,
+            self.name,
+            findings,
+            marks,
+            min_probability=least,
+            explain=explain,
+            turns=turns,
+            cast=self._cast,
         )
 
     @overload
@@ -156,7 +156,11 @@ class Pipeline:
             except InputError as error:
                 raise InputError(f"texts[{position}]: {error}") from None
 
-        return (one(position, text) for position, text in enumerate(texts))
+        def results(numbered: Iterable[tuple[int, Any]]) -> Iterator[Resolution | None]:
+            with as_one_work(self):
+                yield from starmap(one, numbered)
+
+        return results(enumerate(texts))
 
     def last_turn(self, turns: Iterable[Any], **options: Unpack[EditKeywords]) -> Excerpt:
         """A conversation's last turn, edited to stand alone. Offsets count into that turn.
@@ -265,6 +269,11 @@ def settled(pipeline: Pipeline, options: EditOptions) -> EditOptions:
     if others := [target for target in options.targets if target != "pronouns"]:
         require_entities(pipeline, f"To replace {' and '.join(others)}")
     return replace(options, min_probability=options.threshold(pipeline._resolver.min_probability))
+
+
+def as_one_work(pipeline: Pipeline) -> AbstractContextManager[None]:
+    """Within this, a name of the cast list is missed only if none of the texts has it."""
+    return pipeline._cast_check.at_the_end()
 
 
 def follows_entities(pipeline: Pipeline) -> bool:

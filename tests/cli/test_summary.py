@@ -1,20 +1,17 @@
-"""`--summary` and `--cast`."""
+"""The tables of `--summary`."""
 
 import csv
 import io
 import json
 from collections import Counter
+from dataclasses import replace
 
 import networkx
 import pytest
-import spacy
 from commands import LRC
-from fastapi.testclient import TestClient
 
-from antecede import UsageError
 from antecede.analysis.social_network import ties
-from antecede.pipeline import cast_from
-from antecede.service.app import Settings, create_app
+from antecede.analysis.tables import TABLES
 
 STORY = """\
 I met Edith Marlow in Paris. I liked Paris.
@@ -23,17 +20,17 @@ I met Edith Marlow in Paris. I liked Paris.
 
 "Why?" asked Tom Ashby. He frowned.
 """
-STRANGERS = "Edith Marlow sat down. Tom Ashby stood. Kit waved. Edith smiled. Tom left. Kit left."
+BOOK = """\
+CHAPTER I
 
+Edith Marlow rowed the boat. She lost her hat. Edith was cold.
 
-@pytest.fixture
-def table(command):
-    def rows(*arguments):
-        status, out, _ = command("resolve", *arguments, "--summary", "--format", "csv")
-        assert status == 0
-        return list(csv.DictReader(io.StringIO(out)))
+CHAPTER II
 
-    return rows
+"Come at once," said Edith.
+
+Tom Ashby thanked Edith. He rowed. Tom rowed again.
+"""
 
 
 def test_the_entities(table):
@@ -64,6 +61,71 @@ def test_the_quotations(table, command):
     assert table("--text", STORY, "--table", "quotes", "--kind", "place") == []
     out = command("resolve", "--text", STORY, "--summary", "--table", "quotes")[1]
     assert out.splitlines()[1].split()[:3] == ["5", "Tom", "Ashby"]
+
+
+def cells(rows, *columns):
+    return [tuple(row[column] for column in columns) for row in rows]
+
+
+def test_the_mentions(table):
+    rows = table("--text", BOOK, "--table", "mentions", "--kind", "person")
+    assert all(BOOK[int(row["start"]) : int(row["end"])] == row["text"] for row in rows)
+    assert cells(rows[:6], "entity", "chapter", "text", "form") == [
+        ("Edith", "1", "Edith Marlow", "name"),
+        ("Edith", "1", "She", "pronoun"),
+        ("Edith", "1", "her", "pronoun"),
+        ("Edith", "1", "Edith", "name"),
+        ("Edith", "2", "Edith", "name"),
+        ("Tom Ashby", "2", "Tom Ashby", "name"),
+    ]
+    rows = table("--text", "The pilot said that she won.", "--table", "mentions", *LRC)
+    assert cells(rows, "chapter", "form") == [("0", "description"), ("0", "pronoun")]
+
+
+def test_the_chapters(table):
+    rows = table("--text", BOOK, "--table", "chapters", "--kind", "person")
+    assert cells(rows, "entity", "chapter", "heading", "mentions", "quotes") == [
+        ("Edith", "1", "CHAPTER I", "4", "0"),
+        ("Edith", "2", "CHAPTER II", "2", "1"),
+        ("Tom Ashby", "2", "CHAPTER II", "3", "0"),
+    ]
+
+
+def test_the_words(table):
+    rows = table("--text", BOOK, "--table", "words", "--kind", "person")
+    assert cells(rows, "entity", "role", "word", "count") == [
+        *(("Edith", "agent", verb, "1") for verb in ("row", "lose", "say")),
+        ("Edith", "patient", "thank", "1"),
+        ("Edith", "possessor", "hat", "1"),
+        ("Edith", "modifier", "cold", "1"),
+        ("Tom Ashby", "agent", "row", "2"),
+        ("Tom Ashby", "agent", "thank", "1"),
+    ]
+
+
+def test_who_speaks_to_whom(load):
+    """The speakers are set here, so that no model has to be right."""
+    text = 'CHAPTER I\n\nAna said she won.\n\n"Go."\n\n"Now."\n\nTom said he lost.'
+    result = load("lrc").resolve(text)
+    ana = result.clusters[0].name
+    quotes = [replace(quote, speaker=ana, cluster=0, addressee=1) for quote in result.quotes]
+    result = replace(result, quotes=tuple(quotes))
+    assert [row[-2:] for row in TABLES["quotes"].rows(result, None)] == [(1, "Tom")] * 2
+    assert list(TABLES["network"].rows(result, None)) == [
+        ("Ana", "Tom", 0, 2, 0, 1),
+        ("Tom", "Ana", 0, 0, 1, 0),
+    ]
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_each_table_is_safe_in_a_spreadsheet_and_a_terminal(command, tmp_path, name):
+    row = {"id": "=1+1", "text": BOOK.replace("at once", "at \x1b once")}
+    (path := tmp_path / "a.jsonl").write_text(f'{json.dumps(row)}\n{{"text": ""}}')
+    flags = ("resolve", path, "--summary", "--table", name)
+    shown, saved = command(*flags)[1], command(*flags, "--format", "csv")[1]
+    header, *rows = csv.reader(io.StringIO(saved))
+    assert {(row[0], len(row)) for row in rows} == {("'=1+1", len(header))}
+    assert ("Edith" in shown, "\x1b" in shown + saved) == (True, False)
 
 
 def test_the_network_of_several_documents_is_one_graph(command, tmp_path):
@@ -107,8 +169,8 @@ def test_a_passage_is_a_paragraph_or_a_piece_of_one(load, gap, markup, together)
         ("--table quotes", "only with --summary"),
         ("--format graphml", "only with --summary"),
         ("--summary --format html", "text, csv or graphml"),
-        ("--summary --table network", "go together"),
-        ("--summary --table quotes --format graphml", "go together"),
+        ("--summary --table quotes --format graphml", "only for --table network"),
+        ("--summary --table words --resolver lrc", "follows only pronouns"),
         ("--summary --kind people", "person"),
         ("--summary --kind person --resolver lrc", "follows only pronouns"),
         ("--summary --table quotes --resolver lrc", "follows only pronouns"),
@@ -117,53 +179,3 @@ def test_a_passage_is_a_paragraph_or_a_piece_of_one(load, gap, markup, together)
 def test_flags_that_do_not_go_together(command, flags, message):
     status, out, said = command("resolve", "--text", "Hi.", *flags.split())
     assert (status, out, message in said) == (2, "", True)
-
-
-def test_the_summary_edited_in_a_spreadsheet_is_a_cast_list(table, tmp_path):
-    rows = {row["entity"]: row for row in table("--text", STRANGERS)}
-    assert set(rows) == {"Edith Marlow", "Tom Ashby", "Kit"}
-    del rows["Kit"]
-    rows["Edith Marlow"] |= {"other_names": "Edith; Kit", "goes_by": "They"}
-    rows["Tom Ashby"] |= {"other_names": ""}
-    with (path := tmp_path / "cast.csv").open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.DictWriter(file, rows["Tom Ashby"], delimiter=";")
-        writer.writeheader()
-        writer.writerows([*rows.values(), {"entity": "Tom"}])
-    (row,) = table("--text", STRANGERS, "--cast", path)
-    assert (row["entity"], row["other_names"], row["goes_by"]) == (
-        "Kit",
-        "Edith Marlow; Edith",
-        "they",
-    )
-
-
-def test_a_cast_holds_in_every_output(load, command, tmp_path):
-    text = "Tom met Ana, and she waved."
-    (folder := tmp_path / "book").mkdir()
-    (folder / "a.txt").write_text(text)
-    (cast := folder / "cast.csv").write_text("entity,goes_by\nTom,she\nAna,he\n")
-    wanted, flags = "Tom met Ana, and Tom waved.", ("--cast", cast, "--min-probability", 0)
-    pipeline = load(cast=cast)
-    assert pipeline.resolve(text).rewrite(min_probability=0) == wanted
-    assert pipeline.choose(text, "she", ["Ana", "Tom"]).probabilities == (0, 1)
-    assert command("rewrite", folder / "a.txt", *flags)[1] == wanted
-    assert command("batch", folder, tmp_path / "out", "--workers", 1, *flags)[0] == 0
-    assert json.loads((tmp_path / "out/a.txt.jsonl").read_bytes())["rewritten"] == wanted
-    with TestClient(create_app(Settings(cast=cast_from(cast)))) as client:
-        answer = client.post("/v1/resolve?min_probability=0", json={"text": text})
-    assert answer.json()["rewritten"] == wanted
-    nlp = spacy.blank("en")
-    nlp.add_pipe("antecede", config={"cast": str(cast), "min_probability": 0})
-    assert nlp(text)._.resolved_text == wanted
-
-
-def test_a_cast_list_is_never_lost_or_ignored(load, command, tmp_path):
-    (cast := tmp_path / "cast.csv").write_text("entity\nAna\n")
-    flags = ("resolve", "--text", "Hi.", "--summary", "--format", "csv", "--cast")
-    assert command(*flags, cast, "--output", cast)[0] == 2
-    assert cast.read_text() == "entity\nAna\n"
-    assert "takes no cast list" in command(*flags, cast, *LRC)[2]
-    status, _, said = command(*flags, tmp_path / "absent.csv")
-    assert (status, "absent.csv" in said) == (1, True)
-    with pytest.raises(UsageError, match="path of a CSV file"):
-        load(cast=("Ana",))

@@ -3,10 +3,11 @@
 import pytest
 
 from antecede import InputError
-from antecede.core.cast import rules_out
+from antecede.core.cast import Character, fitted, rules_out
 from antecede.formats.cast_list import read_cast
 
-ZOE = [(("Zoë Hale", "Zo", "Miss Hale"), "she"), (("Robin",), "they")]
+ZOE = [Character(("Zoë Hale", "Zo", "Miss Hale"), "she"), Character(("Robin",), "they")]
+SUMMARY = "document,entity,other_names,mentions,kind,goes_by\n"
 
 
 @pytest.fixture
@@ -47,24 +48,50 @@ def test_an_accent_is_the_same_however_it_is_stored(read):
 
 def test_rows_with_no_name_are_nobody(read):
     rows = "entity,other_names,goes_by\n(unnamed),,he\n(narrator),,\n,,she\n,Zo,\n"
-    assert read(rows) == [(("Zo",), "")]
+    assert read(rows) == [Character(("(narrator)",)), Character(("Zo",))]
 
 
 def test_a_name_in_two_rows_belongs_to_the_one_that_it_heads(read, caplog):
     cast = read("entity,other_names\nTom Ashby,Ashby; Will\nWill,Ashby\n")
-    assert cast == [(("Tom Ashby",), ""), (("Will",), "")]
+    assert cast == [Character(("Tom Ashby",)), Character(("Will",))]
     assert "several rows, such as Ashby." in caplog.text
     assert "stays in it, such as Will." in caplog.text
 
 
-@pytest.mark.parametrize(("stray", "wanted"), [(2, ("Ana", "Nan")), (60, ("Nan",))])
-def test_only_a_stray_namesake_gives_way(read, stray, wanted):
-    assert read(f"entity,other_names,mentions\nAna,Nan,90\nAna,,{stray}\n") == [(wanted, "")]
+@pytest.mark.parametrize(("stray", "bound"), [(2, True), (60, False)])
+def test_only_a_stray_namesake_gives_way(read, stray, bound):
+    cast = read(f"entity,other_names,mentions,goes_by\nAna,Nan,90,she\nAna,Annie,{stray},she\n")
+    assert cast[0] == Character(("Ana", "Nan"), "she")
+    assert (rules_out(cast, "Ana", "he"), rules_out(cast, "Nan", "he")) == (bound, True)
+
+
+def test_a_summarys_rows_for_one_description_are_not_one(read, caplog):
+    rows = "a,the door,the gate,3,object,it\na,the door,,2,object,\nb,The door,,2,object,it\n"
+    rows += "a,Nora and Felix,,1,,they\na,One,the other,2,person,\n"
+    assert read(SUMMARY + rows) == [Character(("One", "the other"), "", 2)]
+    assert caplog.text == ""
+
+
+def test_a_description_beside_a_name_is_taken_from_a_summarys_rows(read):
+    rows = "a,Ana,the pilot,3,person,she\na,the pilot,a stranger,9,person,he\n"
+    assert read(SUMMARY + rows) == [Character(("Ana", "the pilot"), "she")]
+
+
+def test_a_summarys_description_binds_no_more_uses_than_it_counted(read):
+    rows = "a,the boat,the thing,2,object,\na,a man,the pilot,2,person,\na,Hull,,1,place,\n"
+    text = "The boat, the boat. " + "A man, THE\nTHING, Hull. " * 3
+    kept, left_out = fitted(read(SUMMARY + rows), text)
+    assert {one.names for one in kept} == {("the boat",), ("Hull",)}
+    assert sorted(left_out) == ["a man", "the thing"]
+
+
+def test_a_cell_that_was_kept_from_running_is_read_as_it_was(read):
+    assert read("entity,other_names\n'=Ana,'@ana\n") == [Character(("=Ana", "@ana"))]
 
 
 def test_rows_for_one_name_in_several_documents_are_one(read, caplog):
     rows = "document,entity,other_names,goes_by\na,Ana,Nan,she\nb,Ana,Miss Roe,\nc,Ana,,they\n"
-    assert read(rows) == [(("Ana", "Nan", "Miss Roe"), "she")]
+    assert read(rows) == [Character(("Ana", "Nan", "Miss Roe"), "she")]
     assert "line 4: Ana goes by they here, and by she above" in caplog.text
 
 
@@ -82,7 +109,7 @@ def test_a_workbook_or_a_folder_is_no_cast_list(tmp_path, name):
 
 
 def test_a_column_that_is_not_read_is_named(read, caplog):
-    assert read("entity,aliases,kind\nAna,Nan,person\n") == [(("Ana",), "")]
+    assert read("entity,aliases,kind\nAna,Nan,person\n") == [Character(("Ana",))]
     assert "and not aliases." in caplog.text
 
 

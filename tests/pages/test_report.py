@@ -14,10 +14,12 @@ HOSTILE = "🎉👩‍🎓 Emily passed, and she is a nurse.\n\n<script>window.r
 HOSTILE += "<img src=x onerror='window.ran = 1'>"
 WEATHER = textwrap.fill("The rain fell on the roofs and ran down into the dark streets. " * 6, 70)
 SCENES = [
+    "CHAPTER I",
     'Susan met Tom at the gate, and she waved. "Come in," he said.',
     *[WEATHER] * 12,
     "Tom called Mary, and she came. He smiled.",
     *[WEATHER] * 12,
+    "CHAPTER II",
     "Susan slept. It was raining.",
     *[WEATHER] * 12,
     "Susan said she woke at last, and Tom left.",
@@ -81,7 +83,7 @@ def test_notebook_view(visit, load):
 
 def test_the_cast_list_lights_a_character_and_steps_through_their_passages(visit, story):
     page = visit(story)
-    expect(page.locator(".cast li")).to_have_text(
+    expect(page.locator(".cast ul li")).to_have_text(
         ["Susan 5 mentions", "Tom 5 mentions, 1 quotation", "Mary 2 mentions"]
     )
     page.locator(".cast .name", has_text="Tom").click()
@@ -94,7 +96,7 @@ def test_the_cast_list_lights_a_character_and_steps_through_their_passages(visit
         check_current(page, "Tom", paragraph)
     assert button(page, "Next").bounding_box() == place
     button(page, "Previous").click()
-    expect(page.locator("#bar-place")).to_have_text("passage 3 of 3")
+    expect(page.locator("#bar-place")).to_have_text("passage 3 of 3, CHAPTER II")
     page.locator(".cast [aria-pressed=true] .name").click()
     expect(page.locator(".lit, #bar:visible")).to_have_count(0)
 
@@ -146,7 +148,9 @@ def test_by_keyboard(visit, story):
     check_current(page, "He", "called Mary")
     press("ArrowRight")
     check_current(page, "Tom", "at last")
-    expect(page.get_by_role("status")).to_contain_text("woke at last, and Tom left.")
+    expect(page.locator("#bar").get_by_role("status")).to_contain_text(
+        "woke at last, and Tom left."
+    )
     press("ArrowLeft")
     press("Escape")
     expect(page.locator("#bar")).to_be_hidden()
@@ -167,11 +171,82 @@ def test_by_touch(visit, story):
     expect(page.locator(".lit, #bar:visible")).to_have_count(0)
     button(page, "It (refers to nothing)").tap()
     expect(page.locator("#bar-note")).to_contain_text("as in “it is raining”")
-    page.locator(".cast button").first.tap()
+    page.locator(".cast .name").first.tap()
     button(page, "Next").tap()
     check_current(page, "Susan", "slept")
-    button(page, "Cast list").tap()
+    button(page, "It (refers to nothing)").tap()
+    page.get_by_role("link", name="Cast list").tap()
     expect(page.locator(".cast button").first).to_be_in_viewport()
+    strip = page.locator(".strip").first
+    strip.tap(position={"x": strip.bounding_box()["width"] - 3, "y": 12})
+    check_current(page, "Susan", "at last")
+
+
+@pytest.mark.parametrize("width", [320, 390])
+def test_no_two_buttons_of_the_bar_overlap(visit, story, width):
+    page = visit(story, phone=True)
+    page.set_viewport_size({"width": width, "height": 700})
+    page.locator(".cast .name").first.tap()
+    close, following = (button(page, name).bounding_box() for name in ("Close", "Next"))
+    assert close["y"] + close["height"] <= following["y"]
+
+
+def test_back_undoes_a_jump_and_stays_in_the_report(visit, story):
+    page = visit(story, phone=True)
+    page.locator(".cast .name", has_text="Mary").tap()
+    button(page, "she (Mary)").tap()
+    button(page, "Go to “Mary”").tap()
+    page.go_back()
+    check_current(page, "she", "called Mary")
+    page.go_forward()
+    check_current(page, "Mary", "called Mary")
+    page.evaluate("history.go(-2)")
+    expect(page.locator("#bar")).to_be_hidden()
+    expect(page.locator(".cast button").first).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_a_chapter_is_a_link_away(visit, story, phone):
+    page = visit(story, phone=phone)
+    page.get_by_text("Chapters").click()
+    page.get_by_role("link", name="CHAPTER II").click()
+    expect(page.get_by_role("heading", name="CHAPTER II")).to_be_in_viewport()
+
+
+def test_a_chapters_link_stays_within_a_notebooks_frame(visit, load):
+    page = visit("about:blank")
+    page.set_content(load("lrc").resolve("\n\n".join(SCENES))._repr_html_())
+    view = page.frames[1]
+    view.get_by_text("Chapters").click()
+    view.get_by_role("link", name="CHAPTER II").click()
+    expect(view.get_by_role("heading", name="CHAPTER II")).to_be_in_viewport()
+    view.locator(".cast .name", has_text="Mary").click()
+    expect(view.locator(".current")).to_have_text("Mary")
+
+
+def test_the_search_finds_other_names_and_rows_that_are_folded_away(visit, written):
+    names = "Susan Mary Emily Alice Laura Helen Sarah Julia Nancy Karen Linda"
+    text = " ".join(f"{name} said that she was ready." for name in names.split())
+    page = visit(
+        written(
+            "--text", f"{text} Anne Hale said she won. Anne said she ran. Anne said she sat.", *LRC
+        )
+    )
+    rows, search = page.locator(".cast .name:visible"), page.get_by_role("searchbox")
+    for words, found in (("LIND", ["Linda"]), ("hale ánne", ["Anne"]), ("Tom", [])):
+        search.fill(words)
+        expect(rows).to_have_text(found)
+    expect(page.locator(".found")).to_have_text("None found")
+    search.press("Escape")
+    expect(rows).to_have_count(10)
+    expect(page.locator(".others").first).to_have_text("Anne Hale")
+
+
+def test_the_contents_of_many_documents_are_open(visit, written, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "Ana left. She waved."}\n' * 25)
+    page = visit(written(tmp_path / "a.jsonl", *LRC), phone=True)
+    page.get_by_role("link", name="Contents").last.tap()
+    expect(page.locator("nav a").first).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("phone", [False, True])
@@ -214,6 +289,7 @@ def test_several_documents(visit, written, faults, tmp_path):
 def test_accessibility(visit, story, faults, phone):
     page = visit(story, phone=phone)
     page.get_by_text("What the marks mean").click()
+    page.get_by_text("Chapters").click()
     assert faults(page) == []
     button(page, "he (Tom)").click()
     assert faults(page) == []

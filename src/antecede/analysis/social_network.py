@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from itertools import combinations, pairwise
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from antecede.analysis.summary import Entry
+from antecede.analysis.summary import Entry, clustered, is_person
+from antecede.core.cast import UNNAMED
 from antecede.core.resolution import Resolution
 from antecede.formats.display import printable
 
@@ -18,6 +19,15 @@ _NODE |= {"mentions": "int", "quotes": "int"}
 _EDGE = {"weight": "double"}
 
 GRAPH_END = "</graph>\n</graphml>\n"
+
+
+def members(result: Resolution, kind: str | None) -> dict[int, Entry]:
+    """The entities of that kind, or else the people, that have something to be called."""
+    return {
+        index: entry
+        for index, entry in clustered(result, kind).items()
+        if (kind or is_person(entry)) and entry.entity != UNNAMED
+    }
 
 
 def ties(result: Resolution, clusters: Collection[int]) -> Counter[tuple[int, int]]:
@@ -58,11 +68,9 @@ def graph_start() -> str:
     )
 
 
-def graph_lines(
-    result: Resolution, entries: Sequence[Entry], document: str, number: int
-) -> Iterator[str]:
+def graph_lines(result: Resolution, kind: str | None, document: str, number: int) -> Iterator[str]:
     """One document's part of the graph. `number` keeps its nodes apart from another's."""
-    nodes = {entry.cluster: entry for entry in entries if entry.cluster is not None}
+    nodes = members(result, kind)
     for index, entry in nodes.items():
         about = {**entry._asdict(), "label": entry.entity, "document": document}
         yield _element("node", {"id": f"d{number}c{index}"}, {key: about[key] for key in _NODE})

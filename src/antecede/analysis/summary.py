@@ -1,28 +1,18 @@
-"""A result's entities and quotations, as tables for the terminal or as CSV."""
+"""A result's entities: what each is called, and how often it appears."""
 
-import csv
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TextIO
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from rich.cells import cell_len, set_cell_size
-from rich.text import Text
-
-from antecede.core.cast import NARRATOR, UNNAMED
-from antecede.core.pronouns import words
-from antecede.core.resolution import Cluster, EntitySummary, Resolution
-from antecede.english.quotations import Stretches
+from antecede.core.cast import NARRATOR, UNNAMED, bearers, spelling
+from antecede.core.resolution import EntitySummary, Resolution
 from antecede.formats.display import printable
-
-_FIRST_PERSON = words("i me my mine myself")
-_WIDEST_SPEAKER = 32
 
 
 class Entry(NamedTuple):
-    """An entity's row. All but the last are columns."""
+    """An entity's row. The first of its `names` is what it is called."""
 
-    entity: str
-    other_names: str
+    names: tuple[str, ...]
     mentions: int
     pronouns: int
     kind: str = ""
@@ -30,103 +20,53 @@ class Entry(NamedTuple):
     quotes: int = 0
     cluster: int | None = None
 
+    @property
+    def entity(self) -> str:
+        return self.names[0]
 
-class Saying(NamedTuple):
-    """A quotation's row. `speaker` is named as among the entities."""
-
-    line: int
-    start: int
-    end: int
-    speaker: str
-    probability: float | str
-    quote: str
-
-
-QUOTE_COLUMNS = ("document", *Saying._fields)
+    @property
+    def other_names(self) -> str:
+        return "; ".join(name.replace(";", ",") for name in self.names[1:])
 
 
 def entries(result: Resolution, kind: str | None = None) -> list[Entry]:
-    """The most mentioned first."""
+    """The most mentioned first.
+
+    Passed back as a cast list, they should give the same result. So a row keeps all the names that
+    a user gave it, and says whether it narrates.
+    """
     spoken = Counter(quote.cluster for quote in result.quotes)
-    quoted = Stretches([(quote.quote.start, quote.quote.end) for quote in result.quotes])
-    found = [
-        _entry(cluster._summary, NARRATOR if _narrates(cluster, quoted) else UNNAMED)._replace(
-            kind=cluster.kind or "",
-            goes_by=cluster._goes_by or "",
-            quotes=spoken[index],
-            cluster=index,
+    listed = {key: row.names for key, row in bearers(result._cast).items() if not row.mentions}
+    found = []
+    for index, cluster in enumerate(result.clusters):
+        summary = cluster._summary
+        given = listed.get(spelling(summary.names[0]), ()) if summary.names else ()
+        entry = _entry(summary, given, narrates=cluster._narrates)
+        kind_of, goes_by = cluster.kind or "", cluster._goes_by or ""
+        found.append(
+            entry._replace(kind=kind_of, goes_by=goes_by, quotes=spoken[index], cluster=index)
         )
-        for index, cluster in enumerate(result.clusters)
-    ]
     # One "they" for "Nora phoned Felix" is a chain, though it is no cluster.
     pairs = zip(result.entities, result.chains, strict=True)
-    found += [_entry(one, UNNAMED)._replace(goes_by="they") for one, c in pairs if len(c) == 1]
+    found += [_entry(one)._replace(goes_by="they") for one, chain in pairs if len(chain) == 1]
     return sorted((e for e in found if kind in (None, e.kind)), key=lambda e: -e.mentions)
 
 
-def people(result: Resolution) -> list[Entry]:
-    """From a resolver that knows no kinds, whoever goes by "he" or "she"."""
-    return [
-        entry
-        for entry in entries(result)
-        if entry.kind == "person" or (not entry.kind and entry.goes_by in ("he", "she"))
-    ]
+def clustered(result: Resolution, kind: str | None = None) -> dict[int, Entry]:
+    """By their index in `result.clusters`, the most mentioned first."""
+    return {entry.cluster: entry for entry in entries(result, kind) if entry.cluster is not None}
 
 
-def _entry(summary: EntitySummary, otherwise: str) -> Entry:
+def is_person(entry: Entry) -> bool:
+    """From a resolver that knows no kinds, it is whoever goes by "he" or "she"."""
+    return entry.kind == "person" or (not entry.kind and entry.goes_by in ("he", "she"))
+
+
+def _entry(summary: EntitySummary, given: Sequence[str] = (), *, narrates: bool = False) -> Entry:
+    names = [*summary.names, *given]
+    if narrates:
+        names.insert(1, NARRATOR)
     distinct: dict[str, str] = {}
-    for name in map(printable, summary.names):
+    for name in map(printable, names):
         distinct.setdefault(name.casefold(), name)
-    name, *others = distinct.values() or [otherwise]
-    return Entry(name, "; ".join(others), summary.mentions, summary.pronouns)
-
-
-def _narrates(cluster: Cluster, quoted: Stretches) -> bool:
-    own = [span for span in cluster.mentions if span.text.lower() in _FIRST_PERSON]
-    return 2 * sum(quoted.holding(span.start) is None for span in own) > len(own)
-
-
-def sayings(result: Resolution, kind: str | None = None) -> Iterator[Saying]:
-    """With a `kind`, only those whose speaker is an entity of that kind."""
-    speakers = {entry.cluster: entry for entry in entries(result) if entry.cluster is not None}
-    line, counted = 1, 0
-    for quote in result.quotes:
-        span, entry = quote.quote, None if quote.cluster is None else speakers[quote.cluster]
-        line, counted = line + result.text.count("\n", counted, span.start), span.start
-        if kind is None or (entry and entry.kind == kind):
-            name = entry.entity if entry else printable(quote.speaker.text if quote.speaker else "")
-            sure = "" if quote.probability is None else quote.probability
-            yield Saying(line, span.start, span.end, name, sure, printable(span.text))
-
-
-def entity_lines(rows: Sequence[Entry]) -> Iterator[Text]:
-    yield Text(f"mentions  pronouns  quotes  {'kind':<12}  goes by  entity", "bold")
-    for row in rows:
-        counts = f"{row.mentions:>8}  {row.pronouns:>8}  {row.quotes:>6}"
-        yield Text.assemble(
-            f"{counts}  {row.kind:<12}  {row.goes_by:<7}  ",
-            (row.entity, "green"),
-            (row.other_names and f"  ({row.other_names})", "dim"),
-        )
-
-
-def quote_lines(rows: Sequence[Saying]) -> Iterator[Text]:
-    if not rows:
-        yield Text("No quotations.", "dim")
-    names = [row.speaker or "(unknown)" for row in rows]
-    width = min(_WIDEST_SPEAKER, max(map(cell_len, names), default=0))
-    for row, name in zip(rows, names, strict=True):
-        sure = "" if isinstance(row.probability, str) else f"{min(row.probability, 0.99):.0%}"
-        yield Text.assemble(
-            (f"{row.line:>4}  ", "dim"),
-            (set_cell_size(name, max(width, cell_len(name))), "green" if row.speaker else "dim"),
-            f" {sure:>4}  {row.quote}",
-        )
-
-
-def write_csv(stream: TextIO, rows: Iterable[Iterable[object]]) -> None:
-    """Write rows that a spreadsheet will not run: an apostrophe disarms a formula."""
-    csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        [f"'{c}" if isinstance(c, str) and c.lstrip().startswith(tuple("=+-@")) else c for c in row]
-        for row in rows
-    )
+    return Entry(tuple(distinct.values()) or (UNNAMED,), summary.mentions, summary.pronouns)

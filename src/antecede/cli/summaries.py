@@ -1,19 +1,26 @@
 """What `resolve --summary` writes."""
 
-from collections.abc import Callable
+import csv
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Literal, TextIO
 
-from antecede.analysis import social_network, summary
+from rich.cells import cell_len
+from rich.text import Text
+
+from antecede.analysis import social_network
+from antecede.analysis.summary import Entry, entries
+from antecede.analysis.tables import TABLES, Cells
 from antecede.cli.streams import show
 from antecede.cli.writers import Format, Resolved, heading
-from antecede.core.cast import ENTITY_COLUMNS
 from antecede.core.errors import UsageError
 from antecede.formats.display import printable
 from antecede.formats.rows import Row
+from antecede.formats.tables.csv_rows import disarmed
 
-Table = Literal["entities", "quotes", "network"]
+Table = Literal["entities", "quotes", "mentions", "chapters", "words", "network"]
+_WIDEST_COLUMN = 44  # A longer cell pushes the rest of its own line along.
 
 
 def chosen_table(
@@ -27,10 +34,9 @@ def chosen_table(
         return None
     if format not in ("text", "csv", "graphml"):
         raise UsageError("--summary goes with --format text, csv or graphml.")
-    table = table or ("network" if format == "graphml" else "entities")
-    if (table == "network") != (format == "graphml"):
-        raise UsageError("--table network and --format graphml go together. Give both, or neither.")
-    return table
+    if format == "graphml" and table not in (None, "network"):
+        raise UsageError(f"--format graphml is only for --table network. For {table}, use csv.")
+    return table or ("network" if format == "graphml" else "entities")
 
 
 @dataclass(slots=True)
@@ -42,14 +48,13 @@ class SummaryWriter:
     _numbers: Callable[[], int] = field(default_factory=lambda: count(1).__next__)
 
     def start(self, stream: TextIO) -> None:
-        if self.table == "network":
+        if self.format == "graphml":
             stream.write(social_network.graph_start())
         elif self.format == "csv":
-            columns = summary.QUOTE_COLUMNS if self.table == "quotes" else ENTITY_COLUMNS
-            summary.write_csv(stream, [columns])
+            _write_csv(stream, [("document", *TABLES[self.table].columns)])
 
     def end(self, stream: TextIO) -> None:
-        if self.table == "network":
+        if self.format == "graphml":
             stream.write(social_network.GRAPH_END)
 
     def failure(self, stream: TextIO, row: Row, error: Exception) -> None:
@@ -57,20 +62,57 @@ class SummaryWriter:
 
     def write(self, stream: TextIO, row: Row, resolved: Resolved) -> None:
         result, number, document = resolved[0], self._numbers(), printable(row.name)
-        if self.format == "text":
-            show(stream, heading(row, number, self.several_files))
-        if self.table == "network":
-            chosen = summary.entries(result, self.kind) if self.kind else summary.people(result)
-            named = [entry for entry in chosen if entry.entity != summary.UNNAMED]
-            stream.writelines(social_network.graph_lines(result, named, document, number))
-        elif self.table == "quotes":
-            sayings = list(summary.sayings(result, self.kind))
-            if self.format == "csv":
-                summary.write_csv(stream, ((document, *saying) for saying in sayings))
-            else:
-                show(stream, summary.quote_lines(sayings))
+        table = TABLES[self.table]
+        rows = table.rows(result, self.kind)
+        if self.format == "graphml":
+            stream.writelines(social_network.graph_lines(result, self.kind, document, number))
         elif self.format == "csv":
-            entries = summary.entries(result, self.kind)
-            summary.write_csv(stream, ((document, *entry[:-1]) for entry in entries))
+            _write_csv(stream, ((document, *cells) for cells in rows))
         else:
-            show(stream, summary.entity_lines(summary.entries(result, self.kind)))
+            show(stream, heading(row, number, self.several_files))
+            if self.table == "entities":
+                show(stream, _entity_lines(entries(result, self.kind)))
+            elif self.table == "quotes":
+                show(stream, _quote_lines(list(rows)))
+            else:
+                show(stream, _table_lines(table.columns, list(rows)))
+
+
+def _write_csv(stream: TextIO, rows: Iterable[Cells]) -> None:
+    csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [disarmed(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+
+
+def _entity_lines(rows: Sequence[Entry]) -> Iterator[Text]:
+    yield Text(f"mentions  pronouns  quotes  {'kind':<12}  goes by  entity", "bold")
+    for row in rows:
+        counts = f"{row.mentions:>8}  {row.pronouns:>8}  {row.quotes:>6}"
+        yield Text.assemble(
+            f"{counts}  {row.kind:<12}  {row.goes_by:<7}  ",
+            (row.entity, "green"),
+            (row.other_names and f"  ({row.other_names})", "dim"),
+        )
+
+
+def _quote_lines(rows: Sequence[Cells]) -> Iterator[Text]:
+    if not rows:
+        yield Text("No quotations.", "dim")
+    names = _aligned([speaker or "(unknown)" for _, _, _, speaker, *_ in rows])
+    for (line, _, _, speaker, probability, quote, *_), name in zip(rows, names, strict=True):
+        sure = "" if isinstance(probability, str) else f"{min(probability, 0.99):.0%}"
+        yield Text.assemble(
+            (f"{line:>4}  ", "dim"), (name, "green" if speaker else "dim"), f" {sure:>4}  {quote}"
+        )
+
+
+def _table_lines(columns: Cells, rows: Sequence[Cells]) -> Iterator[Text]:
+    aligned = map(_aligned, zip(columns, *rows, strict=True))
+    for number, cells in enumerate(zip(*aligned, strict=True)):
+        yield Text("  ".join(cells).rstrip(), "" if number else "bold")
+
+
+def _aligned(column: Iterable[object]) -> list[str]:
+    cells = list(map(str, column))
+    width = min(_WIDEST_COLUMN, max(map(cell_len, cells), default=0))
+    return [cell + " " * (width - cell_len(cell)) for cell in cells]

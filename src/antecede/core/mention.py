@@ -98,6 +98,7 @@ class Entity:
     kind: str | None = None
     goes_by: int | None = None  # as a user's cast list says: an index into `called`
     title: str = ""  # what that list calls it, or "(narrator)"
+    narrates: bool = False
     roles: list[tuple[str, str]] = field(default_factory=list)  # such as ("agent", "row")
 
     @property

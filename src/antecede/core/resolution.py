@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import Any, Protocol, TypeVar, Unpack
 
+from antecede.core.cast import Cast
 from antecede.core.edit_options import EditKeywords, EditOptions
 from antecede.core.errors import UsageError
 from antecede.core.findings import Status
@@ -75,6 +76,7 @@ class Cluster:
     _forms: tuple[str, ...] = field(repr=False, compare=False)
     #: Each lemma that it is the "agent", "patient" or "possessor" of, or has as a "modifier".
     _roles: Sequence[tuple[str, str]] = field(repr=False, compare=False)
+    _narrates: bool = field(repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -168,6 +170,7 @@ class Resolution:
     _marks: Sequence[tuple[Span, str]] = field(repr=False, compare=False)
     _paragraphs: Sequence[int] = field(repr=False, compare=False)  # where each starts
     _chapters: Sequence[Span] = field(repr=False, compare=False)  # their headings
+    _cast: Cast = field(repr=False, compare=False)  # the user's corrections
     _editor: Editor = field(repr=False, compare=False)
     _view: Callable[["Resolution"], str] = field(repr=False, compare=False)
     #: The latest edits, since `source_span` is called for each chunk of a book.

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from antecede.core.cast import ENTITY_COLUMNS, NARRATOR, UNNAMED, Cast, Character, spelling
+from antecede.core.cast import ENTITY_COLUMNS, NARRATOR, UNNAMED, Cast, Character, is_name, spelling
 from antecede.core.errors import InputError
 from antecede.core.pronouns import PARADIGMS, THIRD_PERSON
 from antecede.formats.files import NOT_PLAIN, ending_of
@@ -15,6 +15,7 @@ from antecede.formats.rows import ReadOptions, Row, read_rows
 
 logger = logging.getLogger("antecede")
 _FAR_MORE = 5  # times the mentions of all namesakes
+_DISARMED = re.compile(r"^'(?=[=+@-])")  # as we write a cell that a spreadsheet would run
 
 
 class _Listed(NamedTuple):
@@ -22,6 +23,11 @@ class _Listed(NamedTuple):
     place: str
     document: str
     mentions: int
+
+    @property
+    def is_described(self) -> bool:
+        """Whether it is a summary's row for someone or something with no name."""
+        return bool(self.character.mentions) and not is_name(self.character.names[0])
 
 
 def read_cast(path: Path) -> Cast:
@@ -33,7 +39,7 @@ def read_cast(path: Path) -> Cast:
     if not listed:
         logger.warning("%s: the cast list has no names, so it changes nothing.", path)
     if unread := sorted({key for row in rows for key in _cells(row)} - {*ENTITY_COLUMNS}):
-        message = "%s: only entity, other_names and goes_by are read, and not %s."
+        message = "%s: only entity, other_names, goes_by and mentions are read, and not %s."
         logger.warning(message, path, ", ".join(unread))
     bearers: dict[str, list[_Listed]] = defaultdict(list)
     for one in listed:
@@ -41,24 +47,29 @@ def read_cast(path: Path) -> Cast:
             bearers[key].append(one)
     owners = {key: _owner(key, some) for key, some in bearers.items()}
     _say_what_is_dropped(path, listed, owners)
-    kept = (
-        Character(
-            tuple(name for name in one.character.names if owners[spelling(name)] is one),
-            one.character.goes_by,
-        )
-        for one in listed
-    )
-    return [character for character in kept if character.names]
+    return [character for one in listed if (character := _with_own_names(one, owners))]
+
+
+def _with_own_names(one: _Listed, owners: Mapping[str, _Listed | None]) -> Character | None:
+    title = one.character.names[0]
+    names = [name for name in one.character.names if owners[spelling(name)] is one]
+    if title not in names and one.is_described:
+        return None  # It is one of a summary's many rows for "the door".
+    if names and owners[spelling(title)] is None:
+        names.insert(0, title)
+    return one.character._replace(names=tuple(names)) if names else None
 
 
 def _say_what_is_dropped(
     path: Path, listed: Sequence[_Listed], owners: Mapping[str, _Listed | None]
 ) -> None:
     shared, taken = dict[str, None](), dict[str, None]()
-    for one in listed:
+    for one in (one for one in listed if not one.character.mentions):
         for place, name in enumerate(one.character.names):
-            if name.istitle() and (owner := owners[spelling(name)]) is not one:
-                (shared if owner is None else taken if place else {})[name] = None
+            if (owner := owners[spelling(name)]) is None:
+                shared[name] = None
+            elif owner is not one and place:
+                taken[name] = None
     for names, message in (
         (shared, "%s: the resolver decides on names in several rows, such as %s."),
         (
@@ -72,6 +83,8 @@ def _say_what_is_dropped(
 
 def _owner(key: str, bearers: Sequence[_Listed]) -> _Listed | None:
     """A summary may have a stray "Ana" of two mentions beside the heroine."""
+    # Only a user puts a description beside a name, so that outweighs a summary's rows for it.
+    bearers = [one for one in bearers if not one.character.mentions] or bearers
     headed = [one for one in bearers if spelling(one.character.names[0]) == key]
     if len(bearers) == 1 or len(headed) == 1:
         return (headed or bearers)[0]
@@ -82,10 +95,13 @@ def _owner(key: str, bearers: Sequence[_Listed]) -> _Listed | None:
 
 
 def _across_documents(listed: Sequence[_Listed]) -> list[_Listed]:
-    """A summary of several chapters has a row for Ana in each. They are one."""
+    """A summary of several chapters has a row for Ana in each. They are one, but its rows
+    for "the door" are not.
+    """
     joined: dict[tuple[str, int], _Listed] = {}
     turns: dict[tuple[str, str], int] = defaultdict(int)  # Namesakes within one stay apart.
-    for one in listed:
+    described = [one for one in listed if one.is_described]
+    for one in (one for one in listed if not one.is_described):
         head = spelling(one.character.names[0])
         turns[one.document, head] += 1
         key = (head, turns[one.document, head])
@@ -93,14 +109,15 @@ def _across_documents(listed: Sequence[_Listed]) -> list[_Listed]:
             continue
         a, b = first.character, one.character
         agreed = {a.goes_by, b.goes_by} - {""}
-        if len(agreed) > 1 and a.names[0].istitle():
+        if len(agreed) > 1 and not a.mentions:
             logger.warning(
                 "%s: %s goes by %s here, and by %s above. The first holds.",
                 *(one.place, b.names[0], b.goes_by, a.goes_by),
             )
-        both = Character(tuple(dict.fromkeys(a.names + b.names)), a.goes_by or b.goes_by)
+        names = tuple(dict.fromkeys(a.names + b.names))
+        both = Character(names, a.goes_by or b.goes_by, a.mentions and a.mentions + b.mentions)
         joined[key] = first._replace(character=both, mentions=first.mentions + one.mentions)
-    return list(joined.values())
+    return [*joined.values(), *described]
 
 
 def _cells(row: Row) -> Mapping[str, str]:
@@ -121,12 +138,16 @@ def _listed(row: Row) -> Iterator[_Listed]:
         raise InputError(f"{row.place}: goes_by is {goes_by!r:.30}. Write he, she, it or they.")
     if cells.get("pronouns", "").lower().partition("/")[0] in THIRD_PERSON:
         raise InputError(f"{row.place}: pronouns is a count. Put he, she, it or they in goes_by.")
-    written = (row.text, *re.split(r"[;\n]", cells.get("other_names", "")))
-    names = [n for n in map(str.strip, written) if spelling(n) and n not in (UNNAMED, NARRATOR)]
-    if names:
-        goes_by = goes_by and PARADIGMS[THIRD_PERSON[goes_by].family][0]
-        count = cells.get("mentions", "")
-        mentions = int(count) if re.fullmatch("[0-9]{1,9}", count) else 0
-        yield _Listed(
-            Character(tuple(names), goes_by), row.place, cells.get("document", ""), mentions
-        )
+    written = [row.text, *re.split(r"[;\n]", cells.get("other_names", ""))]
+    written = [_DISARMED.sub("", name.strip()) for name in written]
+    names = tuple(name for name in written if spelling(name) and name != UNNAMED)
+    count = cells.get("mentions", "")
+    mentions = int(count) if re.fullmatch("[0-9]{1,9}", count) else 0
+    goes_by = goes_by and PARADIGMS[THIRD_PERSON[goes_by].family][0]
+    # A summary calls a "they" or a "we" "Nora and Felix", though the text may never say so.
+    pair = mentions and len(names) == 1 and " and " in row.text and goes_by in ("they", "")
+    if names and not pair:
+        named = NARRATOR in map(spelling, names) or is_name(names[0])
+        person = named and cells.get("kind", "person") == "person"
+        character = Character(names, goes_by, 0 if person else mentions)
+        yield _Listed(character, row.place, cells.get("document", ""), mentions)

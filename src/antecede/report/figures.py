@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from antecede.analysis.summary import entries, people
+from antecede.analysis.summary import Entry, clustered, is_person
 from antecede.core.resolution import Cluster, Resolution
 
 _COLOURS = 10  # as in base.css
@@ -14,10 +14,15 @@ class Figure:
 
     number: int
     cluster: Cluster
-    name: str
-    person: bool
-    mentions: int
-    quotations: int
+    entry: Entry
+
+    @property
+    def name(self) -> str:
+        return self.entry.entity
+
+    @property
+    def person(self) -> bool:
+        return is_person(self.entry)
 
     @property
     def coloured(self) -> bool:
@@ -31,10 +36,8 @@ class Figure:
 
 def figures_of(result: Resolution) -> dict[int, Figure]:
     """By their index in `result.clusters`, in the order of their numbers."""
-    persons = {entry.cluster for entry in people(result)}
-    rows = {entry.cluster: entry for entry in entries(result) if entry.cluster is not None}
-    ranked = sorted(rows.items(), key=lambda pair: pair[0] not in persons)
+    ranked = sorted(clustered(result).items(), key=lambda pair: not is_person(pair[1]))
     return {
-        i: Figure(number, result.clusters[i], row.entity, i in persons, row.mentions, row.quotes)
-        for number, (i, row) in enumerate(ranked, 1)
+        index: Figure(number, result.clusters[index], entry)
+        for number, (index, entry) in enumerate(ranked, 1)
     }

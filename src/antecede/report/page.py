@@ -6,17 +6,26 @@ from html import escape
 from tempfile import SpooledTemporaryFile
 from typing import TextIO
 
+from antecede.core.cast import Cast
 from antecede.core.resolution import Resolution
-from antecede.report.parts import SCRIPTS, STYLES, asset, quoted, shortened
+from antecede.report.parts import SCRIPTS, STYLES, as_json, asset, quoted, shortened, verbatim
 from antecede.report.section import section
 
-_IN_MEMORY, _OPEN_CONTENTS, _NAMED_IN_TITLE = 20_000_000, 20, 2
+CAST_FILE = "cast.csv"
+_IN_MEMORY, _NAMED_IN_TITLE = 20_000_000, 2
+# One module, since modules that are written into a page cannot import each other.
+_EDITOR = ("corrections.js", "rows.js", "editing.js", "saving.js")
 
 
 class Report:
-    """Takes documents in turn. They wait for `write`, since the title and contents come first."""
+    """Takes documents in turn. They wait for `write`, since the title and contents come first.
 
-    def __init__(self) -> None:
+    The cast can be corrected if there is a `command`, which makes the report again from CAST_FILE.
+    """
+
+    def __init__(self, command: str = "") -> None:
+        self._command = command
+        self._cast: Cast = ()  # the corrections that the results already have
         self._documents: list[tuple[str, str]] = []  # each one's name, and how it opens
 
     @cached_property
@@ -25,7 +34,9 @@ class Report:
 
     def add(self, name: str, result: Resolution, min_probability: float | None) -> None:
         opening = shortened(result.text, 60) or "(empty)"
-        self._add(name or opening, opening, section(result, min_probability))
+        number, self._cast = len(self._documents) + 1, result._cast
+        content = section(result, min_probability, document=number, editable=bool(self._command))
+        self._add(name or opening, opening, content)
 
     def add_failure(self, name: str, message: str) -> None:
         self._add(name, "(failed)", f'<p class="error">{quoted(message)}</p>\n')
@@ -45,13 +56,21 @@ class Report:
 
     def write(self, stream: TextIO) -> None:
         title = self._title()
-        stream.write(f"{_start(title)}<h1>{quoted(title)}</h1>{asset('key.html')}")
+        styles = f"<style>{asset('editor.css')}</style>" if self._command else ""
+        stream.write(f"{_start(title, styles)}<h1>{quoted(title)}</h1>{asset('key.html')}")
         if len(self._documents) > 1:
             stream.write(self._contents() + self._heading(1))
         with self._sections as sections:
             sections.seek(0)
             shutil.copyfileobj(sections, stream)
-        stream.write(_end())
+        stream.write(_end(self._editor() if self._command else ""))
+
+    def _editor(self) -> str:
+        cast = as_json([character._asdict() for character in self._cast])
+        command = verbatim(self._command)
+        dialogs = asset("editor.html").format(cast=cast, file=CAST_FILE, command=command)
+        script = "".join(map(asset, _EDITOR))
+        return f'{dialogs}<script type="module">{script}</script>'
 
     def _title(self) -> str:
         names = [name for name, _ in self._documents[:_NAMED_IN_TITLE]]
@@ -64,16 +83,13 @@ class Report:
             f'<span class="count">{quoted(opening)}</span></li>'
             for number, (name, opening) in enumerate(self._documents, 1)
         )
-        state = " open" * (len(self._documents) <= _OPEN_CONTENTS)
-        return (
-            f'<nav id="contents" aria-label="Contents"><details{state}>'
-            f"<summary>Contents</summary><ol>{items}</ol></details></nav>\n"
-        )
+        return f'<nav id="contents" aria-label="Contents"><b>Contents</b><ol>{items}</ol></nav>\n'
 
 
 def notebook_view(result: Resolution) -> str:
     """In a frame, so that neither the notebook's styles nor ours reach the other."""
-    page = _start("antecede") + asset("key.html") + section(result) + _end()
+    base = '<base href="about:srcdoc">'  # or a link to a chapter would load the notebook's address
+    page = _start("antecede", base) + asset("key.html") + section(result) + _end()
     height = min(600, 260 + len(result.text) + 34 * result.text.count("\n"))
     return (
         f'<iframe title="antecede" sandbox="allow-scripts" srcdoc="{escape(page)}" '
@@ -81,15 +97,15 @@ def notebook_view(result: Resolution) -> str:
     )
 
 
-def _start(title: str) -> str:
+def _start(title: str, head: str) -> str:
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f'<title>{quoted(title)}</title><link rel="icon" href="data:,">\n'
-        f'<style>{"".join(map(asset, STYLES))}</style></head><body class="report"><main>\n'
+        f'<style>{"".join(map(asset, STYLES))}</style>{head}</head><body class="report"><main>\n'
     )
 
 
-def _end() -> str:
+def _end(editor: str = "") -> str:
     scripts = "".join(f'<script type="module">{asset(name)}</script>' for name in SCRIPTS)
-    return f"{asset('controls.html')}</main>{scripts}</body></html>\n"
+    return f"{asset('controls.html')}{editor}</main>{scripts}</body></html>\n"

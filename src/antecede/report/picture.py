@@ -20,7 +20,7 @@ def picture(result: Resolution, figures: Mapping[int, Figure]) -> str:
     if not pairs:
         return ""
     points = {index: _on_ring(place / len(people)) for place, index in enumerate(people)}
-    most = max(figure.mentions for figure in people.values())
+    most = max(figure.entry.mentions for figure in people.values())
     lines, words = [], []
     for (a, b), shared in pairs:
         (x1, y1), (x2, y2) = points[a], points[b]
@@ -48,7 +48,7 @@ def _on_ring(turn: float) -> _Point:
 
 
 def _dot(figure: Figure, point: _Point, most: int) -> str:
-    (x, y), radius = point, round(5 + 8 * sqrt(figure.mentions / most))
+    (x, y), radius = point, round(5 + 8 * sqrt(figure.entry.mentions / most))
     baseline = y - radius - 4 if y < _HEIGHT / 2 else y + radius + 12
     return (
         f"<g {figure.attributes}><title>{quoted(figure.name)}</title>"

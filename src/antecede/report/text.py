@@ -1,14 +1,15 @@
 """Write a text as paragraphs with its marks, in blocks that are laid out as they come into view."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from html import escape
 
-from antecede.formats.display import without_controls
 from antecede.report.lines import Break, breaks_in
 from antecede.report.marks import Mark
+from antecede.report.parts import verbatim
 
 _BLOCK = 3000  # characters
+_NEEDS_NO_SPACE = re.compile(r"(?<= )|(?<=\S[-\u00ad\u2010–—])")  # as after "well-"
 
 
 def marked_text(source: str, marks: Sequence[Mark]) -> Iterator[str]:
@@ -18,7 +19,8 @@ def marked_text(source: str, marks: Sequence[Mark]) -> Iterator[str]:
         gap = after.kind == "paragraph"
         # The break's own characters stay, unseen, so that the page's text is the user's.
         between = "\n" * max(source.count("\n", after.start, after.end), after.end > after.start)
-        opening = '<p class="gap">' if gap else "<p>"
+        classes = " ".join(name for name, on in (("gap", gap), ("row", after.ends_a_row)) if on)
+        opening = f'<p class="{classes}">' if classes else "<p>"
         pieces.append(f"{opening}{paragraph}</p>{between}" if paragraph else between)
         lines, gaps = lines + 1, gaps + gap
         if after.end - start > _BLOCK or after.start == len(source):
@@ -32,18 +34,18 @@ def _paragraphs(source: str, marks: Sequence[Mark]) -> Iterator[tuple[str, Break
     starting: dict[int, list[Mark]] = defaultdict(list)
     for mark in marks:
         starting[mark.start].append(mark)
-    breaks = {b.start: b for b in (*breaks_in(source), Break(len(source), len(source), "line"))}
+    breaks = {found.start: found for found in breaks_in(source)}
     nest, pieces, done = _Nest(), list[str](), 0
     for at in sorted({*starting, *(mark.end for mark in marks), *breaks}):
         if at > done:
-            pieces += [nest.open(), escape(without_controls(source[done:at]))]
+            pieces += [nest.open(), verbatim(source[done:at])]
             done = at
         pieces.append(nest.close(at))
         nest.add(starting.get(at, ()))
         if found := breaks.get(at):
             done = found.end
             if found.kind == "wrap":
-                pieces.append("" if source[at - 1] == " " else " ")
+                pieces.append("" if _NEEDS_NO_SPACE.match(source, at) else " ")
             else:
                 yield "".join([*pieces, nest.suspend()]), found
                 pieces = []

@@ -3,8 +3,12 @@ const bar = document.getElementById("bar");
 const part = (name) => document.getElementById(`bar-${name}`);
 const LONG_PARAGRAPH = 1500;
 
-// `stops` has one mark for each passage. `origin` is where the reader came from, to go back to.
+// `stops` has one mark for each passage.
 let pinned = null;
+// The marks that the browser's Back and Forward return to. An entry of its history has an index.
+const trail = [];
+
+const precedes = (one, other) => one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING;
 
 function stopsOf(result, number) {
   const marks = [...result.querySelectorAll(`.text [data-n="${number}"]:not(.resumed)`)];
@@ -47,8 +51,7 @@ function pin(element) {
 // The stop of the passage that the current mark is in, or -1 if that comes before the first.
 function position() {
   const { stops, current } = pinned;
-  const after = (stop) => current.compareDocumentPosition(stop) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const before = stops.findLastIndex((stop) => !after(stop));
+  const before = stops.findLastIndex((stop) => !precedes(current, stop));
   const next = stops[before + 1];
   const sameParagraph = (stop) => stop?.closest("p") === current.closest("p");
   return sameParagraph(next) && !sameParagraph(stops[before]) ? before + 1 : before;
@@ -74,20 +77,23 @@ function link(words, action) {
   return button;
 }
 
+// `origin` is the pronoun that the reader came from.
 function linksFrom(mark, origin) {
   if (origin) return [link(`Back to “${origin.textContent}”`, () => follow(origin))];
   const places = mark.dataset.to?.split(" ") ?? [];
   const targets = places.map((place) => pinned.result.querySelector(`[data-at="${place}"]`));
-  const links = targets.map((to) => link(`Go to “${to.textContent}”`, () => follow(to, mark)));
-  const { row } = pinned;
-  if (row && getComputedStyle(row.closest(".cast")).position !== "sticky") {
-    links.push(link("Cast list", () => close(row)));
-  }
-  return links;
+  return targets.map((to) => link(`Go to “${to.textContent}”`, () => follow(to, mark)));
+}
+
+// A jump gets an entry in the browser's history, so that Back undoes it and stays in the report.
+function noteJump(from, to) {
+  history.replaceState({ ...history.state, mark: trail.push(from) - 1 }, "");
+  history.pushState({ ...history.state, mark: trail.push(to) - 1 }, "");
 }
 
 // Following a link keeps the focus among the links, so that Enter goes there and back.
 function follow(mark, origin) {
+  noteJump(pinned.current, mark);
   visit(mark, origin);
   part("links").firstElementChild.focus({ preventScroll: true });
 }
@@ -98,7 +104,8 @@ function visit(mark, origin) {
   mark.classList.add("current");
   const { stops } = pinned;
   const { note = "", why = "" } = mark.dataset;
-  part("place").textContent = stops.length ? `passage ${Math.max(0, position()) + 1} of ${stops.length}` : "";
+  const passage = stops.length && `passage ${Math.max(0, position()) + 1} of ${stops.length}`;
+  part("place").textContent = [passage, chapterOf(mark)].filter(Boolean).join(", ");
   part("note").textContent = `${note === part("name").textContent ? "" : note}\n${why}`.trim();
   part("passage").textContent = wordsAround(mark);
   if (part("links").contains(document.activeElement)) bar.focus({ preventScroll: true });
@@ -106,12 +113,22 @@ function visit(mark, origin) {
   reveal(mark);
 }
 
+function chapterOf(mark) {
+  const headings = [...pinned.result.querySelectorAll(".chapter[id]")];
+  return headings.findLast((heading) => precedes(heading, mark))?.textContent.slice(0, 40);
+}
+
+function offsetIn(container, mark) {
+  const before = new Range();
+  before.setStart(container, 0);
+  before.setEndBefore(mark);
+  return before.toString().length;
+}
+
 // For a screen reader, whose focus stays in the bar.
 function wordsAround(mark) {
-  const [paragraph, before] = [mark.closest("p"), new Range()];
-  before.setStart(paragraph, 0);
-  before.setEndBefore(mark);
-  const at = before.toString().length;
+  const paragraph = mark.closest("p");
+  const at = offsetIn(paragraph, mark);
   const words = paragraph.textContent.slice(Math.max(0, at - 100), at + 200);
   return at > 100 ? words.replace(/^\S*/, "…") : words;
 }
@@ -124,20 +141,24 @@ function step(by) {
 }
 
 // The focus goes to where the reader has got to, so that Tab goes on from there.
-function close(to = pinned.current) {
+function close() {
+  const { current } = pinned;
   release();
-  if (to.tabIndex < 0) to.tabIndex = -1;
-  to.focus({ preventScroll: !to.matches("button") });
+  if (current.tabIndex < 0) current.tabIndex = -1;
+  current.focus({ preventScroll: true });
 }
 
 // A click on a strip goes to that part of the text. Any other starts from the beginning.
 function firstStop(event) {
   const { stops, result } = pinned;
   const strip = event.target.closest(".strip")?.getBoundingClientRect();
-  if (!strip || event.pointerType === "touch") return stops[0];
+  if (!strip) return stops[0];
   const offset = ((event.clientX - strip.left) / strip.width) * result.dataset.length;
-  const distance = (stop) => Math.abs(stop.closest("[data-from]").dataset.from - offset);
-  return stops.reduce((best, stop) => (distance(stop) < distance(best) ? stop : best));
+  const distances = stops.map((stop) => {
+    const block = stop.closest("[data-from]");
+    return Math.abs(Number(block.dataset.from) + offsetIn(block, stop) - offset);
+  });
+  return stops[distances.indexOf(Math.min(...distances))];
 }
 
 function choose(event) {
@@ -146,9 +167,11 @@ function choose(event) {
   if (!mark && !member) return;
   const again = member?.matches(".lit") && !event.target.closest(".strip");
   if (again || mark === pinned?.current) return release();
+  const from = pinned?.current;
   pin(mark ?? member);
-  if (member) pinned.row = pinned.result.querySelector(`.cast button[data-n="${pinned.number}"]`);
-  visit(mark ?? firstStop(event));
+  const to = mark ?? firstStop(event);
+  if (member) noteJump(from, to);
+  visit(to);
   bar.focus({ preventScroll: true });
 }
 
@@ -160,7 +183,7 @@ addEventListener("click", (event) => {
 addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (target.matches("input, textarea, select")) return;
+  if (target.closest("input, textarea, select, dialog")) return;
   if (target.matches(".text [data-note]") && (key === "Enter" || key === " ")) choose(event);
   else if (pinned && key === "Escape") close();
   else if (pinned && key === "ArrowRight") step(1);
@@ -171,5 +194,11 @@ addEventListener("keydown", (event) => {
 
 part("previous").addEventListener("click", () => step(-1));
 part("next").addEventListener("click", () => step(1));
-part("close").addEventListener("click", () => close());
+part("close").addEventListener("click", close);
+addEventListener("popstate", ({ state }) => {
+  const mark = trail[state?.mark];
+  if (!mark?.isConnected) return release();
+  pin(mark);
+  visit(mark);
+});
 addEventListener("resultchange", release);

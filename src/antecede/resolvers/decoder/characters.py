@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from antecede.core.cast import NARRATOR as LISTED_NARRATOR
-from antecede.core.cast import Cast, spelling
+from antecede.core.cast import Cast, bearers, spelling
 from antecede.core.pronouns import THIRD_PERSON
 from antecede.english.names import Name, are_at_odds, could_share, initials
 from antecede.resolvers.decoder.chains import Chain
@@ -90,7 +90,7 @@ class Characters:
 
     def _apply(self, cast: Cast, voices: Voices) -> list[str]:
         """Bind what a user's list names, and give those of its names that match nothing."""
-        rows = {spelling(name): row for row in cast for name in row.names}
+        rows = bearers(cast)
         groups: dict[object, _Group] = {}
         matched = set()
         for number, markable in enumerate(self._markables if rows else ()):
@@ -108,7 +108,8 @@ class Characters:
             self.given[number] = groups[row].chain
             if key in self._groups and not self._groups[key].listed:
                 self._join(groups[row], self._groups[key])
-        return [name for row in cast for name in row.names if spelling(name) not in matched]
+        missing = rows.keys() - matched
+        return [name for row in cast for name in row.names if spelling(name) in missing]
 
     def _join_all(self) -> None:
         """The best-founded pair first, since each join tells more about the next."""

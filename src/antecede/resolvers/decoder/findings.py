@@ -61,7 +61,8 @@ class _Finder:
         entity = self._entities[chain] = Entity(Traits(chain.plurals > 0), goes_by=chain.goes_by)
         entity.parts = tuple(self._entity(self._chains[part]) for part in chain.parts)
         entity.title = chain.title
-        if chain is self._decoding.characters.narrator and not chain.names:
+        entity.narrates = chain is self._decoding.characters.narrator
+        if entity.narrates and not chain.names:
             entity.title = chain.title or NARRATOR
         kinds = 0
         for number in chain.members:

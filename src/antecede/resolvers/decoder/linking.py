@@ -117,6 +117,10 @@ class Linker:
         no_name = names.pop(number, 0.0)
         linked = chains.masses(links)
         named = chains.masses({n: w for n, w in names.items() if self._markables[n].is_noun})
+        if (overlooked := self._overlooked(number, family)) is not None:
+            for masses, none in ((linked, no_link), (named, no_name)):
+                barred = sum(m for c, m in masses.items() if c.clash(family) == "the cast list")
+                masses[overlooked] = masses.get(overlooked, 0.0) + none + barred
         voted = chains.masses(self._votes.pop(number, {}))
         mates = {chains[near] for near in self._mates(number)}
         new = {
@@ -152,6 +156,16 @@ class Linker:
         self._take(choice, links)
         chains[number].called[family] += 1
         self._latest[family] = chains[number]
+
+    def _overlooked(self, number: int, family: Family) -> Chain | None:
+        """Someone nearby whom no pointer would pick: a Tom who, by the user's list, is "she"."""
+        for near in range(number - 1, max(-1, number - 30), -1):
+            chain = self.chains[near]
+            if chain.goes_by is family and family < Family.IT and chain.names:
+                he, she = chain.evidence
+                if (he <= she) if family is Family.HE else (she <= he):
+                    return chain
+        return None
 
     def _split_antecedent(self, number: int) -> tuple[int, ...]:
         """ "Priya phoned Callum. They agreed." Or as many people as "the three of them" asks."""
