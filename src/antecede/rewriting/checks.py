@@ -24,7 +24,7 @@ _QUANTIFIERS = ANYONE | words(
 )
 # These bind a pronoun in their own sentence only: "Few guests ate their soup."
 _PLURAL_QUANTIFIERS = words("all most many few some several both")
-_CUT_BEFORE = re.compile(r"(?:& |[\w)][-/@+_.]|\w- )$")
+_CUT_BEFORE = re.compile(r"(?:& |[\w)][-/@+_.]|\w- )\Z")
 _CUT_AFTER = re.compile(r" &|[-/@_.]\w|[+#]|- [a-z]")
 _JOINED_TO_A_NAME = re.compile(r"\b[A-Z][\w.]* and $")
 _IN_AN_ADDRESS = re.compile(r"\w[-@/\\_.=]\w")  # or in a longer word, such as "she-wolf"

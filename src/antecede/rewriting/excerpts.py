@@ -26,8 +26,12 @@ class _Mention(NamedTuple):
 class Excerpter(Rewriter):
     @cached_property
     def _mentions(self) -> list[_Mention]:
-        doubtful = {f.slot.start for f in self.findings.pronouns if (f.probability or 1) < _LIKELY}
-        found = []
+        doubtful = {
+            finding.slot.start
+            for finding in self.findings.pronouns
+            if finding.probability is not None and finding.probability < _LIKELY
+        }
+        found: list[_Mention] = []
         for entity in self.findings.entities:
             found += (_Mention(label.start, entity, "name") for label in entity.names)
             found += (_Mention(label.start, entity, "description") for label in entity.descriptions)
@@ -86,7 +90,7 @@ class Excerpter(Rewriter):
         for finding in pronouns[slice(*bounds)]:
             owners = finding.entity.parts or [finding.entity]
             inside = finding.referents and all(entity in known for entity in owners)
-            if finding.status != "nonreferential" and not inside:
+            if finding.status != "nonreferential" and not inside and finding.slot.end <= last:
                 yield finding
 
     def _name(self, entity: Entity) -> str:
