@@ -2,10 +2,11 @@
 
 python benchmarks/retrieval.py litbank/dev gum/dev
 
-Each folder of annotated documents is one collection. Its documents are cut into chunks of whole
-sentences, at the same places for every setting. Each gold chain with a name is a query, by its
-commonest name, and a chunk is relevant if the chain has a mention in it. A name that another
-document has too is left out, since no chain says which of that one's chunks are relevant.
+Each folder of annotated documents is one collection, cut as `--split` cuts it. The settings differ
+only in their edits: none, those of the whole rewrite, those of `--split`, and gold ones. Each gold
+chain with a name is a query, by its commonest name, and a chunk is relevant if the chain has a
+mention in it. A name that another document has too is left out, since no chain says which of that
+one's chunks are relevant.
 """
 
 import argparse
@@ -13,10 +14,9 @@ import re
 import sqlite3
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 from typing import Any, NamedTuple
@@ -26,13 +26,12 @@ from antecede.core.pronouns import SPEAKERS, THIRD_PERSON
 from antecede.core.resolution import Edit, apply
 from antecede.evaluation.tables import Table, percent, render
 from antecede.formats.annotated import Annotated, GoldMention
+from antecede.formats.markup.reading import read_text
 from antecede.formats.rows import read_annotated
+from antecede.formats.splitting import split
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
-SETTINGS = (
-    *("pronouns", "descriptions", "speakers"),
-    *("pronouns,descriptions", "pronouns,descriptions,speakers"),
-)
+SETTINGS = ("no rewrite", "whole rewrite", "--split", "gold")
 _NAME = re.compile(r"(?:[Tt]he )?([A-Z][\w.'’&-]*(?: (?:(?:of|the|de|van|von) )*[A-Z][\w.'’&-]*)*)")
 _POSSESSIVES = {"my", "your", "his", "its", "our", "their"}
 _LONGEST_DESCRIPTION = 3  # words. Replacing a longer one would lose what it says.
@@ -47,23 +46,16 @@ class Query(NamedTuple):
     relevant: set[int]
 
 
-def chunk_starts(document: Annotated, size: int) -> list[int]:
-    """Each chunk but the last has at least `size` tokens."""
-    starts, held = [0], 0
-    for before, word in pairwise(document.words):
-        held += 1
-        if held >= size and word.sentence != before.sentence:
-            starts.append(word.place[0])
-            held = 0
-    return starts
+class Collection(NamedTuple):
+    chunks: dict[str, list[str]]  # for each setting
+    edits: Counter[str]  # how many each setting makes
+    queries: list[Query]
+    left_out: int  # names
 
 
-def chunks_of(source: str, starts: Sequence[int], edits: Sequence[Edit]) -> Iterator[str]:
-    for start, end in pairwise([*starts, len(source)]):
-        own = [
-            Edit(e.start - start, e.end - start, e.text) for e in edits if start <= e.start < end
-        ]
-        yield apply(source[start:end], own)
+def edited(source: str, start: int, end: int, edits: Sequence[Edit]) -> str:
+    own = [Edit(e.start - start, e.end - start, e.text) for e in edits if start <= e.start < end]
+    return apply(source[start:end], own)
 
 
 def name_of(source: str, chain: Sequence[GoldMention]) -> str | None:
@@ -96,12 +88,13 @@ def gold_edits(source: str, named: Sequence[tuple[str, Sequence[GoldMention]]]) 
 
 def collection(
     documents: Sequence[Annotated], pipeline: antecede.Pipeline, size: int, **options: Any
-) -> tuple[dict[str, list[str]], list[Query], int]:
-    """The chunks under each setting, the queries, and how many names were left out."""
-    chunks: dict[str, list[str]] = {setting: [] for setting in ("original", *SETTINGS, "gold")}
-    queries, left_out = [], 0
+) -> Collection:
+    chunks: dict[str, list[str]] = {setting: [] for setting in SETTINGS}
+    counts, queries, left_out = Counter[str](), [], 0
     for document in documents:
-        source, first, starts = document.source, len(chunks["gold"]), chunk_starts(document, size)
+        source, first = document.source, len(chunks["gold"])
+        places = list(split(read_text(source), size))
+        starts = [start for start, _ in places]
         chains = document.gold.chains.values()
         named = [(name, chain) for chain in chains if (name := name_of(source, chain))]
         for name, chain in named:
@@ -112,10 +105,12 @@ def collection(
                 relevant = {first + bisect_right(starts, m.start) - 1 for m in chain}
                 queries.append(Query(name, relevant))
         result = pipeline.resolve(source)
-        edits = {setting: result.edits(replace=setting, **options) for setting in SETTINGS}
-        for setting, own in {"original": [], **edits, "gold": gold_edits(source, named)}.items():
-            chunks[setting] += chunks_of(source, starts, own)
-    return chunks, queries, left_out
+        in_excerpts = [edit for place in places for edit in result.excerpt(*place, **options).edits]
+        edits = ([], result.edits(**options), in_excerpts, gold_edits(source, named))
+        for setting, own in zip(SETTINGS, edits, strict=True):
+            chunks[setting] += (edited(source, start, end, own) for start, end in places)
+            counts[setting] += len(own)
+    return Collection(chunks, counts, queries, left_out)
 
 
 def bm25(chunks: Sequence[str], queries: Sequence[str], count: int) -> list[list[int]]:
@@ -172,18 +167,19 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--resolver", default="standard")
     parser.add_argument("--names", choices=["nearest", "full"], default="nearest")
-    parser.add_argument("--tokens", type=int, default=50, help="the least in a chunk")
+    parser.add_argument("--replace", default="pronouns")
+    parser.add_argument("--split", type=int, default=500, help="the most characters in a chunk")
     parser.add_argument("--top", type=int, default=10, help="chunks to return for a query")
     parser.add_argument("--documents", type=int, help="read only so many from each folder")
     parser.add_argument("--threads", type=int)
     arguments = parser.parse_args()
     pipeline = antecede.load(arguments.resolver, threads=arguments.threads)
     searches = {"BM25": bm25, "MiniLM": by_embedding()}
-    columns = ["rewrite", *(f"{s} {m}" for s in searches for m in ("recall", "precision"))]
+    columns = ["", "edits", *(f"{s} {m}" for s in searches for m in ("recall", "precision"))]
     for folder in arguments.folders:
         documents = list(read_annotated([folder]))[: arguments.documents]
-        chunks, queries, left_out = collection(
-            documents, pipeline, arguments.tokens, names=arguments.names
+        chunks, edits, queries, left_out = collection(
+            documents, pipeline, arguments.split, names=arguments.names, replace=arguments.replace
         )
         if not queries:
             parser.error(f"{folder} has no annotated documents with named entities.")
@@ -200,7 +196,11 @@ def main() -> None:
             kept = [n for n, query in enumerate(queries) if len(query.relevant) >= least]
             asked = [queries[n] for n in kept]
             rows = [
-                [setting, *(x for run in runs for x in figures(asked, [run[n] for n in kept]))]
+                [
+                    setting,
+                    edits[setting],
+                    *(x for run in runs for x in figures(asked, [run[n] for n in kept])),
+                ]
                 for setting, runs in found.items()
             ]
             title = f"The {len(kept)} entities in {which}"

@@ -1,15 +1,17 @@
-"""Answer one input row with one output row. The commands, `batch` and the service share this."""
+"""Answer an input row. The commands, `batch` and the service share this."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from antecede.core.document import Document, Sentence
+from antecede.core.edit_options import EditOptions
 from antecede.core.errors import InputError
 from antecede.core.resolution import SCHEMA, Choice, Resolution
 from antecede.formats.endings import BOOKS
 from antecede.formats.markup.reading import read_text
 from antecede.formats.rows import Row
+from antecede.formats.splitting import split
 from antecede.pipeline import Pipeline
 from antecede.resolvers.base import Request
 
@@ -65,6 +67,29 @@ def output_row(row: Row, fields: dict[str, Any]) -> dict[str, Any]:
     if row.format in BOOKS:  # Its offsets count into a text that the user has nowhere else.
         fields = {**fields, "original": row.text}
     return {"schema": SCHEMA, "id": row.id, **fields, **({"meta": meta} if meta else {})}
+
+
+def chunk_rows(
+    row: Row, result: Resolution, size: int, editing: EditOptions
+) -> list[dict[str, Any]]:
+    """Cut the original, and edit each chunk so that it stands alone. A blank text has none."""
+    rows, options = [], editing.keywords()
+    for number, (start, end) in enumerate(split(read_text(result.text, row.markup), size)):
+        excerpt = result.excerpt(start, end, **options)
+        rows.append(
+            {
+                "schema": SCHEMA,
+                "id": row.id,
+                "chunk": number,
+                "start": start,
+                "end": end,
+                "original": excerpt.source.text,
+                "text": excerpt.text,
+                "entities": list(excerpt.entities),
+                "meta": row.meta,
+            }
+        )
+    return rows
 
 
 def error_row(row: Row, error: Exception) -> dict[str, Any]:

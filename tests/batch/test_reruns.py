@@ -291,3 +291,18 @@ def test_other_weights_are_named_before_the_threshold_that_comes_with_them(batch
     monkeypatch.setattr("antecede.batch.corpus.weights_digest", lambda _: "0" * 16)
     with pytest.raises(UsageError, match="other weights for lrc"):
         batch("c1", settings={"editing": EditOptions(0.7)})
+
+
+def test_chunks_are_resumed_by_their_documents(batch, resolved, tmp_path, monkeypatch):
+    monkeypatch.setattr("antecede.batch.shards._SHARD_ROWS", 2)
+    texts = ["", T, OTHER, None, T, OTHER]
+    lines = [json.dumps({"text": text}) for text in texts]
+    (tmp_path / "c1" / "b.jsonl").write_text("\n".join(lines))
+    assert batch(settings={"split": 10}) == 1
+    first = (tmp_path / "out" / "b.jsonl").read_text()
+    resolved.clear()
+    assert batch(settings={"split": 10}) == 1
+    assert (resolved, first.count("\n")) == ([OTHER, None], 9)
+    assert (tmp_path / "out" / "b.jsonl").read_text() == first
+    with pytest.raises(UsageError, match="split 10, not None"):
+        batch()

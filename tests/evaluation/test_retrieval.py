@@ -17,13 +17,16 @@ def test_a_chunk_that_says_only_she_is_found_once_it_is_rewritten(load, tmp_path
     documents = [conllu(name, name) for name in ("Ana", "Eva", "Eva")]
     (tmp_path / "a.conllu").write_text("".join(documents))
     corpus = list(read_annotated([tmp_path]))
-    chunks, queries, left_out = retrieval.collection(corpus, load("standard"), 1)
+    chunks, edits, queries, left_out = retrieval.collection(corpus, load("lrc"), 16)
     assert (queries, left_out) == ([("Ana", {0, 1})], 2)
-    assert [len(own) for own in chunks.values()] == [9] * 7
-    assert chunks["gold"][1] == "Ana smiled. "
+    assert [len(own) for own in chunks.values()] == [9] * 4
+    assert chunks["gold"][1] == "Ana smiled."
+    assert list(edits.values()) == [0, 3, 3, 3]
     scores = {
         setting: retrieval.figures(queries, retrieval.bm25(chunks[setting], ["Ana"], 10))
-        for setting in ("original", "gold")
+        for setting in ("no rewrite", "--split")
     }
-    assert scores == {"original": [50, 100], "gold": [100, 100]}
+    assert scores == {"no rewrite": [50, 100], "--split": [100, 100]}
     assert retrieval.figures(queries, [[1, 4, 5, 6]]) == [50, 25]
+    whole = retrieval.collection(corpus, load("lrc"), 100).edits
+    assert (whole["whole rewrite"], whole["--split"]) == (3, 0)

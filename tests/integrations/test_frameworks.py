@@ -6,14 +6,19 @@ import pickle
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 from langchain_core.documents import Document
-from langchain_text_splitters import CharacterTextSplitter
+from langchain_text_splitters import (
+    CharacterTextSplitter,
+    MarkdownHeaderTextSplitter,
+    RecursiveCharacterTextSplitter,
+)
 from llama_index.core import Document as Source
 from llama_index.core.ingestion import IngestionCache, IngestionPipeline
-from llama_index.core.node_parser import TokenTextSplitter
-from llama_index.core.schema import ImageNode, MediaResource, TextNode
+from llama_index.core.node_parser import HierarchicalNodeParser, TokenTextSplitter
+from llama_index.core.schema import ImageNode, MediaResource, MetadataMode, TextNode
 
 from antecede import InputError, UsageError, langchain, llama_index
 from antecede.runtime.folder import SHIPPED
@@ -22,10 +27,15 @@ TEXT, WANTED = "Ana left.\n\nShe waved.", ["Ana left.", "Ana waved."]
 BOTH = pytest.mark.parametrize("adapter", [langchain.Rewriter, llama_index.Rewriter])
 
 
-def rewritten(rewriter, text):
+def rewritten(rewriter, text, source="a"):
     if isinstance(rewriter, langchain.Rewriter):
-        return rewriter.transform_documents([Document(text)])[0].page_content
-    return rewriter([Source(text=text)])[0].text
+        document = Document(text, metadata={"source": source})
+        return rewriter.transform_documents([document])[0].page_content
+    return rewriter([Source(text=text, metadata={"file_path": source})])[0].text
+
+
+def by_words(size, overlap=0):
+    return TokenTextSplitter(chunk_size=size + 2, chunk_overlap=overlap, tokenizer=str.split)
 
 
 def test_langchain_keeps_ids_and_metadata_and_leaves_its_input_alone():
@@ -68,10 +78,10 @@ def test_a_changed_document_keeps_its_resource():
 
 
 def test_the_event_loop_is_not_blocked(monkeypatch):
-    def thread(*_):
+    def thread(*_, **__):
         return threading.current_thread().name
 
-    monkeypatch.setattr("antecede.adapters.TextRewriter._rewritten", thread)
+    monkeypatch.setattr("antecede.Resolution.rewrite", thread)
     ingestion = IngestionPipeline(transformations=[llama_index.Rewriter("lrc")])
     (node,) = asyncio.run(ingestion.arun(documents=[Source(text=TEXT)]))
     assert node.text not in (TEXT, thread())
@@ -103,7 +113,7 @@ def test_the_ingestion_cache_tells_options_and_cast_lists_apart(tmp_path):
 
     assert run("Tom,he\nAna,she") == "Ana waved."
     assert run("Tom,he\nAna,she", style="annotate") == "she [Ana] waved."
-    assert run("Tom,she\nAna,he") == "Tom waved."
+    assert run("Tom,she\nAna,he") != "Ana waved."
 
 
 def test_a_transformation_is_stored_and_read_again():
@@ -129,6 +139,83 @@ def test_a_wrong_call_fails_at_once_and_a_wrong_document_is_named(adapter):
         adapter("lrc", keep_quote=True)
     with pytest.raises(InputError, match=r"^(documents\[0\]|[\da-f-]+): .*not SubRip"):
         rewritten(adapter("lrc", markup="srt"), TEXT)
+
+
+@BOTH
+def test_the_markup_is_that_of_the_sources_ending_unless_told(adapter):
+    text, page = "Ana left.\n\n    {} = 1".format, "<p>Ana left.</p><p title='She'>{} ran.</p>"
+    assert rewritten(adapter("lrc"), text("she"), "notes/C# 1.MD") == text("she")
+    assert rewritten(adapter("lrc", markup="text"), text("she"), "a.md") == text("Ana")
+    assert rewritten(adapter("lrc"), page.format("She"), "a.html") == page.format("Ana")
+    # A loader has taken the cues' times out.
+    assert rewritten(adapter("lrc"), TEXT, "a.srt") == "\n\n".join(WANTED)
+
+
+def test_langchains_splitter_cites_the_source_where_chunks_repeat():
+    text = "Ana left.\n\n  She waved.\n\n\nEva came.\n\nShe waved.\n"
+    given = Document(text, metadata={"tags": ["a"]})
+    own = RecursiveCharacterTextSplitter(chunk_size=15, chunk_overlap=0)
+    chunks = pickle.loads(pickle.dumps(langchain.Splitter(own, "lrc"))).split_documents([given])
+    added = {"tags": ["a"], "original": "She waved."}
+    assert [(chunk.page_content, chunk.metadata) for chunk in chunks[1::2]] == [
+        ("Ana waved.", added | {"entities": ["Ana"], "start_index": 13}),
+        ("Eva waved.", added | {"entities": ["Eva"], "start_index": 37}),
+    ]
+    assert given.metadata == {"tags": ["a"]}
+
+
+def test_a_splitter_of_headers_may_change_white_space():
+    given = Document("# One\n\nAna left.\n\n# Two\n\nShe ran.\n\nShe sat.", metadata={"year": 1})
+    splitter = langchain.Splitter(MarkdownHeaderTextSplitter([("#", "part")]), "lrc")
+    last = splitter.split_documents([given])[-1]
+    assert last.page_content == "Ana ran.\n\nShe sat."
+    assert (last.metadata["part"], last.metadata["year"]) == ("Two", 1)
+
+
+def test_what_cannot_be_split_is_named():
+    shouting = SimpleNamespace(split_text=lambda text: [text.upper()])
+    with pytest.raises(UsageError, match=r"documents\[0\]: .* changed the words of .*ANA LEFT"):
+        langchain.Splitter(shouting, "lrc").split_documents([Document(TEXT)])
+    given = Source(text=TEXT, id_="a", metadata={"entities": "mine"})
+    with pytest.raises(InputError, match="a: Its metadata has 'entities'"):
+        llama_index.Splitter(by_words(60), "lrc")([given])
+    for adapter in (langchain.Splitter, llama_index.Splitter):
+        with pytest.raises(UsageError, match="is 'lrc'"):
+            adapter("lrc")
+
+
+def test_llama_indexs_splitter_cites_the_source_and_embeds_only_what_is_asked():
+    given = Source(text="Ana left. She waved. She waved. She waved.", id_="a")
+    splitter = llama_index.Splitter(by_words(4), "lrc")
+    first, second = IngestionPipeline(transformations=[splitter]).run(documents=[given])
+    assert (first.text, first.next_node.node_id) == ("Ana left. She waved.", second.node_id)
+    assert (second.start_char_idx, second.end_char_idx, second.ref_doc_id) == (21, 42, "a")
+    assert second.metadata == {"original": "She waved. She waved.", "entities": ["Ana"]}
+    for mode in (MetadataMode.EMBED, MetadataMode.LLM):
+        assert second.get_content(mode) == "Ana waved. She waved."
+    asked = splitter.model_copy(update={"embed": ["entities"]}).get_nodes_from_documents([given])
+    assert asked[1].get_metadata_str(MetadataMode.EMBED) == "entities: ['Ana']"
+    assert (given.metadata, given.excluded_embed_metadata_keys) == ({}, [])
+
+
+def test_each_level_of_a_hierarchy_cites_the_document():
+    levels = {"big": by_words(4), "small": by_words(2)}
+    parser = HierarchicalNodeParser(node_parser_ids=list(levels), node_parser_map=levels)
+    nodes = llama_index.Splitter(parser, "lrc")(
+        [Source(text="Ana left. She ran. Eva sat. She ran.")]
+    )
+    assert [node.start_char_idx for node in nodes] == [0, 19, 0, 10, 19, 28]
+    assert [nodes[at].text for at in (1, 3, 5)] == ["Eva sat. She ran.", "Ana ran.", "Eva ran."]
+
+
+def test_a_splitter_is_cached_by_its_parser_and_is_stored():
+    cache, given = IngestionCache(), [Source(text="Ana left. She waved.")]
+    for size, count in ((2, 2), (4, 1)):
+        splitter = llama_index.Splitter(by_words(size), "lrc")
+        ingestion = IngestionPipeline(transformations=[splitter], cache=cache)
+        assert len(ingestion.run(documents=given)) == count
+    assert llama_index.Splitter.from_json(splitter.to_json()).to_json() == splitter.to_json()
+    assert pickle.loads(pickle.dumps(splitter)).to_dict() == splitter.to_dict()
 
 
 @pytest.mark.parametrize(

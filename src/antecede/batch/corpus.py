@@ -6,9 +6,10 @@ import logging
 import secrets
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -70,12 +71,22 @@ def _tally(source: InputFile, paths: Iterable[Path]) -> dict[str, Any]:
     return {"answered": count - len(errors), "errors": errors}
 
 
-def _are_answers(lines: list[bytes], rows: list[Row]) -> bool:
+def _by_document(result: Path) -> Iterator[list[bytes]]:
+    """Each document has one line, or one for each of its chunks. Damage ends the reading."""
+    lines: list[bytes] = []
+    with suppress(ValueError):
+        for line in _lines([result]):
+            if not json.loads(line).get("chunk") and lines:
+                yield lines
+                lines = []
+            lines.append(line)
+        if lines:
+            yield lines
+
+
+def _are_answers(documents: list[list[bytes]], rows: list[Row]) -> bool:
     """Say whether stored lines are these rows' results, with no failure among them."""
-    try:
-        stored = [json.loads(line) for line in lines]
-    except ValueError:
-        return False
+    stored = [json.loads(lines[0]) for lines in documents]
     return len(stored) == len(rows) and all(
         not row.error and "error" not in one and json_text(one["id"]) == json_text(row.id)
         for one, row in zip(stored, rows, strict=True)
@@ -192,11 +203,13 @@ class _Folder:
         earlier, content = self._earlier[source], self._wanted[source].content
         if not earlier or earlier.content != content or self._was_read_otherwise(source):
             return
-        whole = _lines([self._output / _target(source)])
+        stored = _by_document(self._output / _target(source))
         for number, rows in enumerate(cut(read_rows(source.path, self._options, source.name))):
-            if _are_answers(lines := list(islice(whole, len(rows))), rows):
+            if self._settings["split"]:  # A blank text has no chunks.
+                rows = [row for row in rows if row.error or row.text.strip()]
+            if _are_answers(documents := list(islice(stored, len(rows))), rows):
                 path = self.scratch / self.key(source) / str(number)
-                write_whole(path, b"".join(lines), self._state)
+                write_whole(path, b"".join(chain(*documents)), self._state)
 
     def finish(self, source: InputFile, parts: Sequence[Path]) -> None:
         """Wherever a kill falls in this, no receipt vouches for a result that is not its own."""

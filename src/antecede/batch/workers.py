@@ -11,7 +11,7 @@ from antecede.core.cast import Character
 from antecede.core.edit_options import DEFAULTS, EditOptions
 from antecede.core.errors import InputError, ModelError
 from antecede.formats.rows import Row, json_line
-from antecede.jobs import error_row, output_row, resolve_row
+from antecede.jobs import chunk_rows, error_row, output_row, resolve_row
 from antecede.pipeline import Pipeline, load
 from antecede.resolvers.constraints import Filter
 from antecede.runtime.checksums import CHECKSUMS, checksum, visible_files
@@ -30,10 +30,12 @@ class Settings:
     editing: EditOptions = DEFAULTS
     explain: bool = False
     cast: tuple[Character, ...] | None = None
+    split: int | None = None  # the size of a chunk
 
     def record(self) -> dict[str, Any]:
         """As a batch folder stores them."""
-        cast = self.cast and hashlib.sha256(json_line({"cast": self.cast}).encode()).hexdigest()
+        rows = [one if one.mentions else one[:2] for one in self.cast or ()]  # as folders have it
+        cast = rows and hashlib.sha256(json_line({"cast": rows}).encode()).hexdigest()
         return {
             "resolver": self.resolver,
             "filter": self.filter,
@@ -42,6 +44,7 @@ class Settings:
             "replace": ",".join(self.editing.targets),
             "explain": self.explain,
             "cast": cast[:16] if cast else None,
+            "split": self.split,
         }
 
 
@@ -75,8 +78,11 @@ def resolve_shard(settings: Settings, weights: str, threads: int, rows: list[Row
     for row in rows:
         try:
             result = resolve_row(pipeline, row, settings.explain)
-            fields = result.to_dict(**settings.editing.keywords())
-            lines.append(json_line(output_row(row, fields)))
+            if settings.split:
+                answers = chunk_rows(row, result, settings.split, settings.editing)
+            else:
+                answers = [output_row(row, result.to_dict(**settings.editing.keywords()))]
+            lines.append("".join(map(json_line, answers)))
         except ModelError:
             raise
         except InputError as error:

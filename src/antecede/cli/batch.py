@@ -12,6 +12,7 @@ from antecede.batch.folders import ERRORS, find_sources
 from antecede.cli import options
 from antecede.cli.streams import progress_bar
 from antecede.core.edit_options import DEFAULTS, EditOptions
+from antecede.core.errors import UsageError
 from antecede.formats.rows import ReadOptions
 from antecede.pipeline import DEFAULT_RESOLVER, cast_from, load, settled
 
@@ -23,6 +24,7 @@ def batch(
     output: options.Folder,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
+    split: options.Split = None,
     resolver: options.Resolver = DEFAULT_RESOLVER,
     min_probability: options.MinProbability = DEFAULTS.min_probability,
     first_in: options.FirstIn = DEFAULTS.first_in,
@@ -41,13 +43,15 @@ def batch(
     cast: options.Cast = None,
 ) -> None:
     """Resolve a corpus into a folder of JSON Lines. Repeat the command to resume."""
+    if split and explain:
+        raise UsageError("A chunk has no place for --explain. Leave out one of the two.")
     characters = cast_from(cast)
     editing = EditOptions(min_probability, first_in, replace, style, keep_quotes, names)
     # A wrong call should fail before any worker starts.
     settled(load(resolver, filter=filter, cast=characters), editing)
     reading = ReadOptions(input_format, encoding, text_field, markup)
     sources = find_sources(inputs, output, reading, apart=cast)
-    settings = Settings(resolver, filter, parser, editing, explain, characters)
+    settings = Settings(resolver, filter, parser, editing, explain, characters, split)
     with open_pool(workers, scheduler) as pool, progress_bar("Files") as advance:
         failed = resolve_corpus(
             sources, output, settings, reading, pool, threads=threads, progress=advance

@@ -79,6 +79,15 @@ Replace = Annotated[list[str], Option(metavar="LIST", help=HELP["replace"])]
 Style = Annotated[edit_options.Style, Option(help=HELP["style"])]
 KeepQuotes = Annotated[bool, Option("--keep-quotes", help=HELP["keep_quotes"])]
 Names = Annotated[edit_options.Names, Option(help=HELP["names"])]
+Split = Annotated[
+    int | None,
+    Option(
+        min=1,
+        metavar="CHARACTERS",
+        help="Cut each text into chunks of at most this size, and write a row of JSON Lines for "
+        "each. A name is put in only where its chunk lacks it.",
+    ),
+]
 PRONOUNS = list(edit_options.DEFAULTS.targets)
 Kind = Annotated[KindName | None, Option(help="Only entities of this kind, with --summary.")]
 Explain = Annotated[bool, Option("--explain", help="Show the candidates and the reasons.")]

@@ -7,12 +7,13 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated, Literal, TextIO
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 from antecede.cli import options
+from antecede.cli.command_line import with_saved_cast
 from antecede.cli.streams import answer_rows, input_rows, progress_bar
 from antecede.cli.summaries import SummaryWriter, Table, chosen_table
-from antecede.cli.writers import Format, Resolved, Writer
+from antecede.cli.writers import Format, Resolved, Writer, write_chunks
 from antecede.core.edit_options import DEFAULTS, EditOptions
 from antecede.core.errors import InputError, UsageError
 from antecede.formats.display import fit_for
@@ -21,7 +22,16 @@ from antecede.formats.files import adopt_encoding, ending_of
 from antecede.formats.rows import ANNOTATED, ReadOptions, Row, format_of, read_parts, read_rows
 from antecede.formats.tables.writing import TableWriter
 from antecede.jobs import resolve_row, resolve_with_parse
-from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, load, require_entities, settled
+from antecede.pipeline import (
+    DEFAULT_RESOLVER,
+    Pipeline,
+    as_one_work,
+    follows_entities,
+    load,
+    require_entities,
+    settled,
+)
+from antecede.report.page import Report
 
 logger = logging.getLogger("antecede")
 
@@ -39,6 +49,7 @@ def _resolving(
 
 
 def resolve(
+    context: Context,
     files: options.Files = None,
     text: options.Text = None,
     format: Annotated[Format, Option(help="csv and graphml go with --summary.")] = "text",
@@ -47,7 +58,7 @@ def resolve(
     ] = False,
     table: Annotated[
         Table | None,
-        Option(help="What --summary lists. network is who appears with whom, as graphml."),
+        Option(help="What --summary lists. network is who appears with whom."),
     ] = None,
     kind: options.Kind = None,
     output: options.Output = None,
@@ -75,22 +86,18 @@ def resolve(
     editing = settled(
         pipeline, EditOptions(min_probability, first_in, replace, style, keep_quotes, names)
     )
-    if kind or table == "quotes":
-        require_entities(pipeline, "For kinds and speakers")
+    if kind or table in ("quotes", "words"):
+        require_entities(pipeline, "For kinds, speakers and words")
+    report = Report(with_saved_cast(context) if follows_entities(pipeline) else "")
     writer = (
-        SummaryWriter(format, table, kind, several) if table else Writer(format, editing, several)
+        SummaryWriter(format, table, kind, several)
+        if table
+        else Writer(format, editing, several, report=report)
     )
     work = _resolving(pipeline, explain, keep_parse=format.startswith("conll"))
-    answer_rows(
-        rows,
-        work,
-        writer.write,
-        output,
-        inputs=files,
-        spared=[cast],
-        errors_in_place=format == "jsonl",
-        frame=writer,
-    )
+    answer = partial(answer_rows, inputs=files, spared=[cast], errors_in_place=format == "jsonl")
+    with as_one_work(pipeline):
+        answer(rows, work, writer.write, output, frame=writer)
 
 
 def rewrite(
@@ -107,6 +114,7 @@ def rewrite(
     in_place: Annotated[
         bool, Option("--in-place", help="Replace each file with its rewrite. No copy is kept.")
     ] = False,
+    split: options.Split = None,
     resolver: options.Resolver = DEFAULT_RESOLVER,
     min_probability: options.MinProbability = DEFAULTS.min_probability,
     first_in: options.FirstIn = DEFAULTS.first_in,
@@ -127,9 +135,15 @@ def rewrite(
     """Write the text with its pronouns replaced, and if asked, descriptions and speakers."""
     reading = ReadOptions(input_format, encoding, text_field, markup)
     kinds = [format_of(file, reading) for file in files or ()]
+    named = FORMATS.get(ending_of(output or Path())) if format is None else None
+    if split and (
+        in_place or explain or format in ("text", "table") or named in ("csv", "parquet")
+    ):
+        raise UsageError(
+            "--split writes JSON Lines. It takes no --in-place, --explain or other format."
+        )
     if in_place:
         _check_in_place(files or [], kinds, has_other_output=bool(output or format or explain))
-    named = FORMATS.get(ending_of(output or Path())) if format is None else None
     if format is None and any(kind in TABLES for kind in kinds):
         format = "table" if named in ("csv", "parquet") else "jsonl"
     if explain and format != "jsonl":
@@ -145,17 +159,22 @@ def rewrite(
         return work(row)[0].rewrite(**editing.keywords())
 
     answer = partial(answer_rows, output=output, inputs=files, spared=[cast], errors_in_place=False)
-    if in_place:
-        _replace_each(files or [], reading, rewritten, cast)
-    elif format == "jsonl":
-        writer = Writer(format, editing)
-        writer.text_field = text_field if named == "jsonl" else None
-        answer(rows, work, writer.write, errors_in_place=True)
-    elif format == "table":
-        table = TableWriter(_conversion(files or [], kinds, output), text_field)
-        answer(table.rows(rows), rewritten, table.write, frame=table)
-    else:
-        answer(rows, rewritten, _text_writer(one_file=len(kinds) == 1, to_file=output is not None))
+    with as_one_work(pipeline):
+        if in_place:
+            _replace_each(files or [], reading, rewritten, cast)
+        elif split:
+            answer(rows, work, partial(write_chunks, split, editing), errors_in_place=True)
+        elif format == "jsonl":
+            writer = Writer(format, editing)
+            writer.text_field = text_field if named == "jsonl" else None
+            answer(rows, work, writer.write, errors_in_place=True)
+        elif format == "table":
+            table = TableWriter(_conversion(files or [], kinds, output), text_field)
+            answer(table.rows(rows), rewritten, table.write, frame=table)
+        else:
+            answer(
+                rows, rewritten, _text_writer(one_file=len(kinds) == 1, to_file=output is not None)
+            )
 
 
 def _text_writer(*, one_file: bool, to_file: bool) -> Callable[[TextIO, Row, str], None]:

@@ -1,4 +1,4 @@
-"""The output formats of `resolve`."""
+"""The output formats of `resolve` and `rewrite`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ from antecede.formats.conll_writing import (
 from antecede.formats.display import fit_for, printable
 from antecede.formats.endings import TABLES
 from antecede.formats.rows import Row, json_line
-from antecede.jobs import output_row
+from antecede.jobs import chunk_rows, output_row
 from antecede.report.page import Report
 
 Format = Literal["text", "jsonl", "html", "conllu", "conll2012", "csv", "graphml"]
@@ -35,25 +35,31 @@ def heading(row: Row, number: int, several_files: bool) -> list[Text]:
     return [Text("\n" * (number > 1) + printable(row.name), "bold")] * wanted
 
 
+def write_chunks(
+    size: int, editing: EditOptions, stream: TextIO, row: Row, resolved: Resolved
+) -> None:
+    stream.writelines(map(json_line, chunk_rows(row, resolved[0], size, editing)))
+
+
 @dataclass(slots=True)
 class Writer:
     format: Format
     editing: EditOptions  # with its threshold settled
     several_files: bool = False
     text_field: str | None = None  # a key to give the rewritten text under as well
+    report: Report = field(default_factory=Report)
     _numbers: Callable[[], int] = field(default_factory=lambda: count(1).__next__)
-    _report: Report = field(default_factory=Report)
 
     def start(self, stream: TextIO) -> None:
         """None of these formats has anything to write yet."""
 
     def end(self, stream: TextIO) -> None:
         if self.format == "html":
-            self._report.write(stream)
+            self.report.write(stream)
 
     def failure(self, stream: TextIO, row: Row, error: Exception) -> None:
         if self.format == "html":
-            self._report.add_failure(row.name, f"{row.place}: {error}")
+            self.report.add_failure(row.name, f"{row.place}: {error}")
 
     def write(self, stream: TextIO, row: Row, resolved: Resolved) -> None:
         (result, document), number = resolved, self._numbers()
@@ -65,7 +71,7 @@ class Writer:
             stream.write(json_line(output_row(row, fields)))
         elif self.format == "html":
             title = "" if row.place == "--text" else row.name
-            self._report.add(title, result, least)
+            self.report.add(title, result, least)
         elif row.annotated and row.format == self.format == "conllu":
             stream.write(fit_for(stream, "".join(own_conllu_lines(row.annotated, number, result))))
         elif row.annotated and row.format == self.format == "conll2012":
