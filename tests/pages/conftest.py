@@ -16,7 +16,7 @@ from antecede.service import app, models
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DESK = {"viewport": {"width": 1280, "height": 800}}
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
 expect.set_options(timeout=60_000)
 
 
@@ -72,18 +72,18 @@ def faults():
 @pytest.fixture(scope="module")
 def _server(load):
     """It has every model but roberta-large, and `fast` stands in for `accurate`."""
-    runs, resolve = [], Pipeline.resolve
+    runs, resolve = [], Pipeline._resolve
 
-    def counted(pipeline, text, **options):
-        runs.append(text)
-        return resolve(pipeline, text, **options)
+    def counted(pipeline, request, *others):
+        runs.append(request.text.source)
+        return resolve(pipeline, request, *others)
 
     def loaded(name, **_):
         runs.append(f"load {name}")
         return load("fast" if name == "accurate" else name)
 
     with pytest.MonkeyPatch.context() as patch, socket.create_server(("127.0.0.1", 0)) as listener:
-        patch.setattr(Pipeline, "resolve", counted)
+        patch.setattr(Pipeline, "_resolve", counted)
         patch.setattr(models, "load", loaded)
         patch.setattr(Encoder, "is_downloaded", lambda _: False)
         config = uvicorn.Config(app.create_app(models.Settings("fast")), log_level="warning")

@@ -1,14 +1,19 @@
 """What the pages are told: the API's description, the menu, and the verdicts on twins."""
 
+from dataclasses import replace
+
 import pytest
 from fastapi.testclient import TestClient
 
 from antecede.catalogue import RESOLVERS
+from antecede.core.edit_options import EditOptions
 from antecede.resolvers.knowledge.ranker import COMPONENTS
+from antecede.rewriting.rewriter import Rewriter
 from antecede.runtime.folder import SHIPPED
 from antecede.service import replies
 from antecede.service.app import create_app
 from antecede.service.models import Settings
+from antecede.service.pages.changes import Reading, changes
 from antecede.service.pages.menu import menu
 from antecede.service.pages.wording import EVIDENCE
 
@@ -54,6 +59,17 @@ def test_the_menu_is_true(load, name):
     assert entry["min_probability"] == pipeline._resolver.min_probability
 
 
+def test_a_wording_changes_where_a_pronoun_within_it_becomes_too_unsure(load):
+    result = load("lrc").resolve("Rob phoned his aunt. She waved.")
+    text, findings = result._editor.text, result._editor.findings
+    his, she = findings.pronouns
+    dictated = [replace(his, probability=0.6), replace(she, probability=0.9)]
+    result = replace(result, _editor=Rewriter(text, replace(findings, pronouns=dictated), 0.5))
+    wordings = changes(Reading(result, ()), EditOptions())["mentions"][1]["wordings"]
+    wanted = [(0, "Rob's aunt"), (0.61, "The aunt"), (0.91, None)]
+    assert [(wording["from"], wording["words"]) for wording in wordings] == wanted
+
+
 def test_a_served_folder_heads_the_menu():
     first = menu(str(SHIPPED / "fast"), {}.get)[0]
     assert (first["name"], first["label"], first["probabilities"]) == ("", "fast", True)
@@ -64,6 +80,10 @@ def test_a_served_folder_heads_the_menu():
     [
         ({"pronoun": "\u200b"}, "The pronoun is empty."),
         ({"candidates": ["Ana", "ana"]}, "The candidates are the same. Give two that differ."),
+        ({"pronoun": "and"}, "The pronoun is “and”. Give one such as he"),
+        ({"pronoun": "Tom", "candidates": ["Ana", "he"]}, "The pronoun is “Tom”."),
+        ({"candidates": ["Ana", "she"]}, "The candidate “she” is a pronoun."),
+        ({"candidates": ["Ana", "Tim"]}, "“Tim” is not in it."),
         ({"text": "[He] said [he] won."}, "Put square brackets around just the one"),
     ],
 )

@@ -88,6 +88,7 @@ class Quote(_Shape):
     speaker: Span | None = _said("A mention of the speaker. Only `standard` and `accurate` say.")
     cluster: _Cluster
     probability: float | None = _said("The chance that the speaker is right.")
+    addressee: int | None = _said("Who it is said to, as an index into `clusters`.")
 
 
 class _Reply(_Shape):

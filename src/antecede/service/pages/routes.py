@@ -1,7 +1,7 @@
 """The two pages, their files, and the requests that the front page makes."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
 from typing import Annotated, Any
@@ -11,12 +11,12 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from antecede.core.resolution import Edit, Resolution
 from antecede.formats.rows import Row
 from antecede.pipeline import Pipeline, settled
 from antecede.report import parts
 from antecede.report.section import section
 from antecede.service.models import Models, json_response
+from antecede.service.pages.changes import Reading, changes, read
 from antecede.service.pages.menu import menu
 from antecede.service.pages.twins import verdict
 from antecede.service.schemas import EditingOptions, Name
@@ -44,7 +44,7 @@ def add_pages(app: FastAPI, models: Models, resolver: str, chooser: str) -> None
     """`resolver` and `chooser` are the defaults of the two forms."""
     get, post = (partial(method, include_in_schema=False) for method in (app.get, app.post))
     assets = _assets()
-    kept = OrderedDict[tuple[str, str], Resolution]()  # Only the models' thread touches it.
+    kept = OrderedDict[tuple[str, str], Reading]()  # Only the models' thread touches it.
 
     @get("/")
     async def front() -> Response:
@@ -75,15 +75,15 @@ def add_pages(app: FastAPI, models: Models, resolver: str, chooser: str) -> None
         def work(pipeline: Pipeline, progress: Callable[[float], None]) -> dict[str, Any]:
             editing = settled(pipeline, options.editing())
             if key not in kept:
-                kept[key] = pipeline.resolve(body.text, progress=progress)
+                kept[key] = read(pipeline, body.text, progress)
             kept.move_to_end(key)
-            result = kept[key]
+            reading = kept[key]
             if len(kept) > _KEPT:
                 kept.popitem(last=False)
             return {
-                "view": section(result, editing.min_probability),
-                "pronouns": len(result.links),
-                "pieces": list(_pieces(result.text, result.edits(**editing.keywords()))),
+                "view": section(reading.result),
+                "pronouns": len(reading.result.links),
+                **changes(reading, editing),
             }
 
         return await models.answer(key[0], Row("request"), work)
@@ -101,12 +101,3 @@ def _assets() -> dict[str, str]:
     own = files(__package__).joinpath("assets").iterdir()
     shared = {name: parts.asset(name) for name in (*parts.STYLES, *parts.SCRIPTS)}
     return shared | {path.name: path.read_text(encoding="utf-8") for path in own}
-
-
-def _pieces(source: str, edits: Sequence[Edit]) -> Iterator[str]:
-    """The rewritten text, as what stays and what is new by turns."""
-    done = 0
-    for edit in edits:
-        yield from (source[done : edit.start], edit.text)
-        done = edit.end
-    yield source[done:]

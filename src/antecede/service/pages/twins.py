@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from antecede.core.errors import InputError
+from antecede.core.pronouns import THIRD_PERSON
 from antecede.core.text import Text
 from antecede.pipeline import Pipeline
 from antecede.resolvers.questions import Place, pose
@@ -18,8 +19,14 @@ def verdict(
     if len({name.casefold() for name in names}) < len(names):
         raise InputError("The candidates are the same. Give two that differ.")
     _words(sentence, "It")
-    sentence, place = _find(sentence, _words(pronoun, "The pronoun"))
-    options = pose(sentence, place, names).options
+    if (pronoun := _words(pronoun, "The pronoun")).lower() not in (*THIRD_PERSON, "_"):
+        raise InputError(f"The pronoun is “{pronoun}”. Give one such as he, her, it or their.")
+    sentence, place = _find(sentence, pronoun)
+    for option in pose(sentence, place, names).options:
+        if option.words.lower() in THIRD_PERSON:
+            raise InputError(f"The candidate “{option.words}” is a pronoun. Give a name or a noun.")
+        if option.place is None:
+            raise InputError(f"“{option.words}” is not in it. Check the spelling.")
     choice = pipeline.choose(sentence, place, names, explain=True)
     assert choice.evidence is not None
     notes = dict(choice.evidence["notes"])
@@ -29,7 +36,7 @@ def verdict(
     return {
         "choice": choice.index,
         "probabilities": choice.probabilities,
-        "candidates": [{"name": o.words, "absent": o.place is None} for o in options],
+        "candidates": names,
         "evidence": [_explained(name, said) for name, said in notes.items()],
     }
 

@@ -1,5 +1,6 @@
 // A form's menu of resolvers, and its line of status. Choosing from the menu runs nothing.
 import { byId, element } from "./dom.js";
+import { remember } from "./memory.js";
 import { request } from "./requests.js";
 
 export class Menu {
@@ -9,6 +10,7 @@ export class Menu {
     this.form = form;
     this.select = form.querySelector("select");
     this.select.addEventListener("change", () => this.#describe());
+    this.refresh().catch((error) => this.say(error.message, "error"));
   }
 
   get chosen() {
@@ -25,6 +27,7 @@ export class Menu {
         const options = members.map((r) => new Option(r.label, r.name, false, r.name === answer[this.form.id]));
         this.select.append(element("optgroup", { label }, ...options));
       }
+      remember(this.select);
     }
     this.#describe();
   }

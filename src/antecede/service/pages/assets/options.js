@@ -3,7 +3,8 @@ import { byId } from "./dom.js";
 
 const form = byId("options");
 const slider = byId("sure");
-let moved = false; // Until then, the slider shows the resolver's own threshold.
+let own = null; // the resolver's threshold, if it gives probabilities
+let moved = false; // Until then, the slider shows that.
 
 function showPercent() {
   byId("percent").textContent = slider.ariaValueText = `${slider.value}%`;
@@ -11,27 +12,35 @@ function showPercent() {
 
 export function fitTo(resolver) {
   const { label, probabilities, entities } = resolver;
+  own = resolver.min_probability;
   slider.disabled = !probabilities;
-  if (!moved) slider.value = Math.round(100 * resolver.min_probability);
+  if (!moved) slider.value = Math.round(100 * own);
   showPercent();
   byId("sure-hint").textContent = probabilities
-    ? "A pronoun that is less sure stays as it is, and is marked as doubtful."
+    ? ""
     : `The slider is off: ${label} gives no probabilities, so every link that it finds is used.`;
   const [pronouns, ...others] = form.elements.replace;
-  for (const box of others) box.disabled = !entities;
-  if (!entities) {
-    for (const box of others) box.checked = false;
-    pronouns.checked = true;
+  for (const box of others) {
+    box.disabled = !entities;
+    box.checked &&= entities;
   }
+  pronouns.checked ||= !others.some((box) => box.checked);
   byId("replace-hint").textContent = entities
     ? ""
     : `${label} follows only pronouns. For the others, use standard or accurate.`;
 }
 
-export function query() {
-  const chosen = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
-  if (moved && !slider.disabled) chosen.set("min_probability", slider.value / 100);
-  return chosen;
+export const threshold = () => (moved && !slider.disabled ? slider.value / 100 : (own ?? 0));
+
+export const query = () => new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+
+// From now on, resetting the form goes back to what it has now.
+export function settle() {
+  for (const box of form.querySelectorAll("input")) box.defaultChecked = box.checked;
+  for (const select of form.querySelectorAll("select")) {
+    const { value } = select;
+    for (const option of select.options) option.defaultSelected = option.value === value;
+  }
 }
 
 slider.addEventListener("input", () => {

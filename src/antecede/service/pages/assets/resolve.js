@@ -1,59 +1,53 @@
 // The first form. What is on screen always belongs to the text and the resolver above it.
-import { copy } from "./copy.js";
-import { byId, element } from "./dom.js";
+import { byId } from "./dom.js";
+import { remember } from "./memory.js";
 import { Menu } from "./menu.js";
-import { fitTo, query } from "./options.js";
+import { fitTo, query, settle, threshold } from "./options.js";
 import { Latest, request } from "./requests.js";
+import { draw, say, showRewrite } from "./rewrite.js";
 
-const PAUSE = 250; // milliseconds without a change of options before the rewrite follows them
 const form = byId("resolve");
 const menu = new Menu(form);
 const latest = new Latest();
 let asked = null; // the text and the resolver whose results are shown
-let view = "";
-let timer;
 
 function showView(html) {
-  if (html === view) return;
-  byId("view").innerHTML = view = html; // The server has escaped the text.
+  byId("view").innerHTML = html; // The server has escaped the text.
   dispatchEvent(new Event("resultchange"));
 }
 
-function showRewrite(pieces, status) {
-  const fragment = new DocumentFragment();
-  pieces.forEach((piece, index) => fragment.append(index % 2 ? element("mark", {}, piece) : piece));
-  byId("rewritten").replaceChildren(fragment);
-  byId("rewritten").ariaBusy = false;
-  byId("copy").disabled = !pieces.length;
-  byId("rewrite-status").textContent = status;
+// A pronoun that is too unsure to be replaced is doubtful in the marked text too.
+function showDoubts() {
+  for (const mark of byId("view").querySelectorAll("[data-sure]")) {
+    const doubtful = mark.dataset.sure < threshold();
+    mark.classList.toggle("doubtful", doubtful);
+    mark.classList.toggle("m", !doubtful);
+    mark.ariaLabel = mark.ariaLabel.replace(/\((perhaps )?/, doubtful ? "(perhaps " : "(");
+  }
+}
+
+function setBusy(busy) {
+  byId("rewritten").ariaBusy = byId("copy").disabled = busy;
 }
 
 function clear(message, className) {
   latest.stop();
-  clearTimeout(timer);
-  asked = null;
   byId("results").hidden = true;
   showView("");
-  showRewrite([], "");
   menu.say(message, className);
 }
 
-function show({ view, pieces, pronouns }) {
-  const changes = (pieces.length - 1) / 2;
-  byId("results").hidden = false;
-  showView(view);
-  showRewrite(pieces, changes === 1 ? "1 change" : `${changes || "No"} changes`);
-  menu.say(pronouns ? "" : "The text has no “he”, “she”, “it” or “they”.");
+function show(answer) {
+  settle();
+  setBusy(false);
+  showRewrite(asked.text, answer);
 }
 
 async function submit(signal) {
   const resolver = await menu.available(signal);
   fitTo(menu.chosen);
-  const row = { text: byId("text").value, resolver };
-  const chosen = query();
-  if (!chosen.has("replace")) byId("options").elements.replace[0].checked = true;
-  const answer = await request(`page/resolve?${chosen}`, row, signal);
-  return { row, answer };
+  asked = { text: byId("text").value, resolver };
+  return request(`page/resolve?${query()}`, asked, signal);
 }
 
 form.addEventListener("submit", (event) => {
@@ -63,32 +57,37 @@ form.addEventListener("submit", (event) => {
     return byId("text").focus();
   }
   clear("Working…");
-  const arrive = ({ row, answer }) => {
-    asked = row;
+  const arrive = (answer) => {
+    byId("results").hidden = false;
     show(answer);
+    showView(answer.view);
+    showDoubts();
+    menu.say(answer.pronouns ? "" : "The text has no “he”, “she”, “it” or “they”.");
   };
   latest.run(submit, arrive, (message) => clear(message, "error"));
 });
 
 form.addEventListener("input", () => clear("Press Resolve to see the results."));
 
+byId("sure").addEventListener("input", () => {
+  draw();
+  showDoubts();
+});
+
 // The server keeps the result, so this does not run the model.
 byId("options").addEventListener("input", () => {
   latest.stop();
-  clearTimeout(timer);
-  if (!query().has("replace")) return showRewrite([], "Tick something to replace.");
-  byId("rewritten").ariaBusy = byId("copy").disabled = true;
-  const ask = (signal) => request(`page/resolve?${query()}`, asked, signal);
+  if (!query().has("replace")) {
+    show({ mentions: [], entities: [] });
+    return say("Tick something to replace.");
+  }
+  setBusy(true);
   const fail = (message) => {
-    clear(message, "error");
-    form.querySelector(".main").focus();
+    byId("options").reset();
+    setBusy(false);
+    say(`The options are as they were. ${message}`, "error");
   };
-  timer = setTimeout(() => latest.run(ask, show, fail), PAUSE);
+  latest.run((signal) => request(`page/resolve?${query()}`, asked, signal), show, fail);
 });
 
-byId("copy").addEventListener("click", async () => {
-  const copied = await copy(byId("rewritten"));
-  byId("rewrite-status").textContent = copied ? "Copied." : "The text is selected. Copy it with your browser.";
-});
-
-form.requestSubmit();
+remember(byId("text"));

@@ -1,5 +1,6 @@
 // The form for twin sentences. Each sentence gets its own verdict, or its own error.
 import { byId, element } from "./dom.js";
+import { remember } from "./memory.js";
 import { Menu } from "./menu.js";
 import { Latest, Refusal, request } from "./requests.js";
 
@@ -14,7 +15,7 @@ function clear(message, className) {
   menu.say(message, className);
 }
 
-function candidateLine({ name }, index, { choice, probabilities }) {
+function candidateLine(name, index, { choice, probabilities }) {
   const chosen = index === choice;
   const line = element("p", { className: chosen ? "share chosen" : "share" });
   line.append(element("span", {}, chosen ? `→ ${name}` : name));
@@ -44,9 +45,7 @@ function evidenceList(evidence) {
 }
 
 function verdict(answer) {
-  const absent = answer.candidates.filter(({ absent }) => absent);
   return [
-    ...absent.map(({ name }) => element("p", { className: "warning" }, `“${name}” is not in this sentence. Check the spelling.`)),
     ...(answer.choice === null ? [element("p", {}, "No decision: neither candidate came out ahead.")] : []),
     ...answer.candidates.map((candidate, index) => candidateLine(candidate, index, answer)),
     ...(answer.evidence.length ? [evidenceList(answer.evidence)] : []),
@@ -84,4 +83,4 @@ form.addEventListener("submit", (event) => {
 });
 
 form.addEventListener("input", () => clear());
-menu.refresh().catch((error) => menu.say(error.message, "error"));
+form.querySelectorAll("textarea, input").forEach(remember);
