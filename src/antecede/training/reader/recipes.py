@@ -1,0 +1,39 @@
+"""How the shipped readers are trained. Shares are of the words read."""
+
+from dataclasses import replace
+
+from antecede.runtime.checkpoint import ROBERTA_BASE
+from antecede.runtime.reader.layout import Size
+from antecede.training.optimiser import Schedule
+from antecede.training.reader.fitting import Plan
+from antecede.training.reader.stages import Stage
+
+_NINE_LAYERS = Size(ROBERTA_BASE, 9, 768, 12, 50265, 1e-5, rank=32, window=384, left=56, right=16)
+_STANDARD = replace(_NINE_LAYERS, layers=11, rank=64)
+
+_CORPORA = {"gum": 26, "litbank": 21, "ewt": 10, "gap": 7, "twins": 21}
+_FIRST = _CORPORA | {"everyday passages": 7, "targeted passages": 8}
+_LABELLED = {
+    **{"gum": 11, "litbank": 6.5, "ewt": 2, "gap": 4, "twins": 6},
+    **{"everyday passages": 1.7, "targeted passages": 1.7, "genres passages": 4},
+    "twins passages": 2,
+    **{"fiction answers": 9.5, "wikipedia answers": 3.5, "web answers": 2.7},
+    **{"meetings answers": 2, "manuals answers": 1.6},
+}
+_MADE = {
+    **{"fiction in one gender": 13, "wikipedia in one gender": 4, "hidden tags": 8},
+    **{"hidden nouns in fiction": 4, "hidden nouns in wikipedia": 11, "hidden nouns in manuals": 2},
+}
+
+
+def _plan(words: int, rate: float, *, cooling: float, frozen: int = 3) -> Plan:
+    """`cooling` is the share of the words over which the rate falls."""
+    schedule = Schedule(words, 150_000, round(words * (1 - cooling)), memory=300_000)
+    return Plan(schedule, (rate, rate), frozen, dropout=0.1)
+
+
+STANDARD = (
+    Stage("corpora", _NINE_LAYERS, _plan(2_500_000, 5e-4, cooling=0.7, frozen=0), _FIRST),
+    Stage("examples", _STANDARD, _plan(5_000_000, 4e-4, cooling=0.3), _LABELLED | _MADE),
+)
+RECIPES = {"standard": STANDARD}
