@@ -16,7 +16,12 @@ from antecede.resolvers.decoder.ties import NARRATOR, Key, Table, Ties
 from antecede.resolvers.decoder.voices import Voices
 
 _MOST_NAMESAKES = 30
-_USUAL = 0.1  # A name that is rarer than this beside a character's commonest may be a slip.
+# In links: what one can be worth, and what like names need beyond being people's.
+_ONE_LINK, _LEAST = 0.7, 0.3
+# As shares of the rarer name's mentions: the links that unlike names need, and the meetings that
+# are put down to the network's errors.
+_NICKNAME, _SLIPS = 0.1, 0.03
+_USUAL = 0.05  # A name that is rarer than this beside a character's commonest may be a slip.
 
 
 @dataclass(slots=True, eq=False)
@@ -30,9 +35,10 @@ class _Group:
     same: dict["_Group", float] = field(default_factory=dict)
     apart: dict["_Group", float] = field(default_factory=dict)
 
-    def usual(self) -> list[Name]:
-        names = [(key, n) for key, n in self.counts.most_common() if isinstance(key, Name)]
-        return [name for name, count in names[:6] if count >= _USUAL * names[0][1]]
+    def names(self, least: float = 0) -> list[Name]:
+        """The commonest, of those that have at least this share of the first one's count."""
+        names = [(key, n) for key, n in self.counts.most_common(12) if isinstance(key, Name)]
+        return [name for name, count in names if count >= least * names[0][1]]
 
 
 class Characters:
@@ -46,6 +52,8 @@ class Characters:
         self._gather_names()
         self.unmatched = self._apply(cast, voices)
         self._join_all()
+        if NARRATOR in self._groups:
+            self._name_the_narrator(self._groups[NARRATOR])
         self._descriptions = dict(self._usual_descriptions())
         self.narrator = self._groups[NARRATOR].chain if NARRATOR in self._groups else None
 
@@ -55,11 +63,14 @@ class Characters:
         return group.chain if group else self._descriptions.get(self.keys[number])
 
     def namesakes(self, name: Name) -> Iterator[Chain]:
-        """Everyone who could be called so. Which of them is meant depends on the scene."""
-        personal = self._groups[name].personal
-        for other in self._alike(name):
-            if len(other.words) > len(name.words) and could_share(name, other, personal):
-                yield self._groups[other].chain
+        """The others who could be called so. Which of them is meant depends on the scene."""
+        own = self._groups[name]
+        for other in self._alike(name) if len(name.words) == 1 else ():
+            group = self._groups[other]
+            fits = len(other.words) > 1 or not name.title
+            fits = fits and could_share(name, other, own.personal)
+            if fits and group is not own and (not name.title or _may_bear(group, own, name)):
+                yield group.chain
 
     def _alike(self, name: Name) -> list[Name]:
         return [other for word in _handles(name) for other in self._bearers[word]]
@@ -113,14 +124,19 @@ class Characters:
 
     def _join_all(self) -> None:
         """The best-founded pair first, since each join tells more about the next."""
-        order = {group: number for number, group in enumerate(self._groups.values())}
+        named = (group for key, group in self._groups.items() if key != NARRATOR)
+        order = {group: number for number, group in enumerate(named)}
         queue: list[tuple[float, int, int]] = []
         groups = {number: group for group, number in order.items()}
 
         def offer(group: _Group) -> None:
-            alike = (self._groups[n] for name in group.usual() for n in self._alike(name))
+            alike = (self._groups[n] for name in group.names() for n in self._alike(name))
             for other in dict.fromkeys([*group.same, *alike]):
-                if other is not group and (support := _support(group, other)) > 0:
+                if (
+                    other is not group
+                    and other in order
+                    and (support := _support(group, other)) > 0
+                ):
                     heapq.heappush(queue, (-support, order[group], order[other]))
 
         for group in order:
@@ -137,6 +153,20 @@ class Characters:
                 offer(one)
             elif now > 0:
                 heapq.heappush(queue, (-now, *pair))  # type: ignore[arg-type]
+
+    def _name_the_narrator(self, narrator: _Group) -> None:
+        """By what others call them. Whoever the narration names is someone else."""
+        leads = {
+            group: same - 3 * narrator.apart.get(group, 0.0) - _NICKNAME * group.counts.total()
+            for group, same in narrator.same.items()
+            if group.personal and not group.listed
+        }
+        if (
+            leads
+            and not narrator.listed
+            and leads[best := max(leads, key=leads.__getitem__)] > _ONE_LINK
+        ):
+            self._join(narrator, best)
 
     def _join(self, group: _Group, other: _Group) -> None:
         group.counts += other.counts
@@ -170,15 +200,28 @@ def _handles(name: Name) -> Sequence[str]:
 
 def _support(one: _Group, other: _Group) -> float:
     """How well founded it is that two are one. Above 0, they are joined."""
-    genders = {one.chain.gender, other.chain.gender} - {None}
-    if len(genders) > 1 or (one.listed and other.listed):
+    personal = one.personal and other.personal
+    if not _could_be_one(one, other) or (one.listed and other.listed):
         return 0
-    pairs, personal = list(product(one.usual(), other.usual())), one.personal and other.personal
     same, apart = one.same.get(other, 0.0), one.apart.get(other, 0.0)
     rarer = min(one.counts.total(), other.counts.total())
-    if personal and any(are_at_odds(*pair) for pair in pairs):
+    alike = [pair for pair in product(one.names(), other.names()) if could_share(*pair, personal)]
+    if not alike:  # It takes a share of the rarer's mentions, so one link fuses no main characters.
+        return min(1.0, (same - 3 * apart - _ONE_LINK) / rarer - _NICKNAME)
+    if personal + same + _SLIPS * rarer - 2 * apart <= _LEAST:
         return 0
-    if any(could_share(*pair, personal) for pair in pairs):
-        alike = 1.0 if personal else 0.0
-        return 1 * (alike + same + 0.03 * rarer - apart - 0.3 > 0) * (1 + (same + 1) / (rarer + 1))
-    return max(0.0, (same - 3 * apart - 0.7) / rarer - 0.15) if same > 2 * apart else 0
+    # A surname may be any of a family's, so first names are settled before it.
+    first_name = any(a.words[0] == b.words[0] and len(a.words + b.words) > 2 for a, b in alike)
+    return 1 + first_name + (same + 0.5) / (same + 2 * apart + 0.1 * rarer + 2)
+
+
+def _may_bear(group: _Group, bearer: _Group, titled: Name) -> bool:
+    at_odds = any(are_at_odds(titled, name) for name in group.names(_USUAL))
+    return group.chain.gender == bearer.chain.gender and not at_odds
+
+
+def _could_be_one(one: _Group, other: _Group) -> bool:
+    if len({one.chain.gender, other.chain.gender} - {None}) > 1:
+        return False
+    pairs = product(one.names(_USUAL), other.names(_USUAL))
+    return not (one.personal and other.personal and any(are_at_odds(*pair) for pair in pairs))

@@ -22,7 +22,7 @@ from antecede.resolvers.decoder.weights import (
 
 _CANDIDATES = 4  # from each pointer
 _REACH = 2500  # characters: about that of a pointer, which is right to say "none" of what is beyond
-_SURELY_NEW = 0.98
+_SURELY_NEW, _LIKELY = 0.98, 0.5
 _FAIR_GUESS, _FAIR_VOTE, _VOTE_KEPT = 0.1, 0.3, 0.9
 _COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4, "five": 5}
 
@@ -192,14 +192,18 @@ class Linker:
         assert name.name is not None
         chains, home = self.chains, self.chains[number]
         linked = chains.masses(links)
-        namesakes = set(self._characters.namesakes(name.name)) if len(name.name.words) == 1 else ()
+        namesakes = set(self._characters.namesakes(name.name)) if linked else ()
         own = {"link": logged(linked.pop(home, 0.0) + none), "new": 1.0}
         candidates: list[Candidate[Chain | None]] = [Candidate(home, own)]
         mates = {chains[near] for near in self._mates(number)} if linked else set()
         for chain in heaviest(linked, 2):
             fits = chain in namesakes or (not chain.character and _agree(chain, home))
             if fits and chain not in mates:
-                candidates.append(Candidate(chain, {"link": logged(linked[chain])}))
+                candidates.append(
+                    Candidate(
+                        chain, {"link": logged(linked[chain]), "namesake": float(chain.character)}
+                    )
+                )
         if len(candidates) == 1:
             return
         best = self._choose("nouns", number, candidates).candidates[0]
@@ -234,7 +238,10 @@ class Linker:
                 candidates.append(
                     Candidate(chain, features, "same clause" if chain in mates else clash)
                 )
-            self._take(self._choose("nouns", number, candidates), links)
+            choice = self._choose("nouns", number, candidates)
+            # A wrong name spoils every pronoun after it, while a description alone does no harm.
+            if choice.candidates[0].probability > _LIKELY or not own.is_noun:
+                self._take(choice, links)
         if key is not None:
             self._latest[key] = chains[number]
 

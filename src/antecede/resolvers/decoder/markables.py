@@ -134,6 +134,7 @@ class _Sentence:
     ) -> None:
         self._tokens, self._number, self._paragraph = tokens, number, paragraph
         self._parse, self._paratext, self._tree = Parse(tokens), paratext, None
+        self._is_cased = any(not token.text.islower() and token.text.isalpha() for token in tokens)
         self._ends = [token.end for token in tokens]
 
     def _token(self, offset: int) -> Token:
@@ -198,7 +199,9 @@ class _Sentence:
             return self._markable(Sort.EVENT, token, head, anchor)
         proper = token.tag.startswith("NNP") or (head.tag.startswith("NNP") and token.tag != "CC")
         named = proper and extent[0].lower not in ("a", "an", "every", "no")
-        named = named and not (token.text.islower() and token.tag != "NNP")
+        named = named and not (
+            token.text.islower() and self._is_cased and anchor.kinds[_PERSON] > 0.5
+        )
         label = label_within(
             self._parse,
             extent,
@@ -209,7 +212,9 @@ class _Sentence:
             personal=bool(anchor.kinds[_PERSON] > 0.5),
         )
         name = read_name(label.tokens) if named else None
-        if name and len(label.tokens) == 1 and token.lower in TITLES:  # "Mother" is anyone's.
+        if (
+            name and len(label.tokens) == 1 and token.lower.rstrip(".") in TITLES
+        ):  # "Mother" is anyone's.
             name = None
         sort = Sort.NAME if name and name.words else Sort.DESCRIPTION
         own = self._markable(sort, token, head, anchor)

@@ -15,6 +15,7 @@ NARRATOR: Key = "(narrator)"
 Table = defaultdict[Key, defaultdict[Key, float]]
 _ANSWERS, _SPOKE_LAST = 0.8, 0.5  # in links: that whoever is called speaks next, or just spoke
 _STATED = 10  # in links: a sure one within a sentence, as in "Edith, known as Birdie"
+_BY_SPELLING = 0.4  # of a link between names that end alike, which a family's all do
 _LONGEST_LIST = 12  # names in a sentence
 
 
@@ -77,7 +78,12 @@ class Ties:
             self._stands_for.append(masses if key is None else {})
             if key is not None:
                 for other, mass in masses.items():
-                    self._tie(self.same, key, other, mass)
+                    self._tie(
+                        self.same,
+                        key,
+                        other,
+                        mass * (_BY_SPELLING if _end_alike(key, other) else 1),
+                    )
                 for near, weight in weights.items():
                     if weight > 0.9 and self._states(markables[near], markable):
                         self._tie(self.same, key, self.keys[near], _STATED)
@@ -138,5 +144,5 @@ class Ties:
                             self._tie(self.same, called, key, weight * mass * (1 - own.get(key, 0)))
 
 
-def is_name(key: Key) -> bool:
-    return isinstance(key, Name)
+def _end_alike(one: Key, other: Key) -> bool:
+    return isinstance(one, Name) and isinstance(other, Name) and one.words[-1] == other.words[-1]

@@ -13,7 +13,12 @@ from antecede.runtime.reader.network import Network
 from antecede.training.reader.examples.dress import dressed, with_paragraphs
 from antecede.training.reader.examples.genders import regendered
 from antecede.training.reader.examples.hiding import with_hidden_nouns, with_hidden_tags
-from antecede.training.reader.examples.names import FirstNames, with_a_long_name, with_rare_names
+from antecede.training.reader.examples.names import (
+    FirstNames,
+    as_one_family,
+    with_a_long_name,
+    with_rare_names,
+)
 from antecede.training.reader.examples.teacher import labelled_by
 from antecede.training.reader.passages import Draft, Passage
 from antecede.training.reader.raw_text import Shelf
@@ -88,6 +93,8 @@ def varied(draw: Draw, names: FirstNames, *, swapped: float = 0.25) -> Draw:
             passage = with_hidden_tags(passage, 0.5, rng)
         if rng.random() < swapped:
             passage = regendered(passage, (Family.HE, Family.SHE), names, rng) or passage
+        if rng.random() < 0.3:
+            passage = as_one_family(passage, rng)
         if rng.random() < 0.2:
             passage = with_rare_names(passage, names, rng)
         return with_a_long_name(passage, names, rng) if rng.random() < 0.15 else passage
@@ -140,6 +147,7 @@ class Maker:
     def hidden_tags(self, shelf: Shelf) -> Draw:
         def draw(rng: Random) -> Passage | None:
             passage = self._labelled(shelf, lambda text: len(_NAMED_TAG.findall(text)), 6, rng)
+            passage = as_one_family(passage, rng) if rng.random() < 0.5 else passage
             changed = with_hidden_tags(passage, rng.uniform(0.4, 0.9), rng)
             return _mostly_without_syntax(changed, rng) if changed.words != passage.words else None
 

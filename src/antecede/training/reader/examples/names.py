@@ -100,3 +100,21 @@ def with_a_long_name(passage: Passage, names: FirstNames, rng: Random) -> Passag
     labels["mention"][uses], labels["tag"][uses] = 1, -1
     extended = Passage(spelled, passage.gaps, labels, passage.altered)
     return extended.edited(Change(i, i + 1, text, i) for i in uses)
+
+
+def as_one_family(passage: Passage, rng: Random) -> Passage:
+    """ "Mr. Ashby" and "Miss Cole" become "Mr. Ashby" and "Miss Ashby", and are still two."""
+    spelled, chains, titles = passage.words, passage.labels["chain"], dict[str, set[str]]()
+    for i in np.flatnonzero(passage.labels["noun"] > 0).tolist():
+        if title := re.search(r"\b(Mrs?|Miss)( \.)?$", " ".join(spelled[max(0, i - 2) : i])):
+            titles.setdefault(spelled[i], set()).add(title[1])
+    pairs = [(a, b) for a in titles for b in titles if not titles[a] & titles[b]]
+    if not pairs:
+        return passage
+    kept, lost = rng.choice(pairs)
+    family = passage.cut(0, len(spelled))
+    family.words = [kept if word == lost else word for word in spelled]
+    for i, word in enumerate(family.words):
+        if word == kept and chains[i] >= 0:
+            family.labels["asks_link"][i] = 1
+    return family

@@ -36,6 +36,11 @@ def labelled_by(network: Network, source: str) -> Passage:
     return labeller.draft.passage
 
 
+def _are_kin(name: str, other: str) -> bool:
+    one, two = name.split(), other.split()
+    return one[-1] == two[-1] and one[0] != two[0] and {one[0], two[0]} <= {"Mr", "Mrs", "Miss"}
+
+
 class _Labeller:
     """A mention whose entity is in doubt is hidden: it is then neither right nor wrong."""
 
@@ -100,6 +105,9 @@ class _Labeller:
         alike = any(
             self.draft.words[i] == spelled[-1] for i in np.flatnonzero(self._chains == best)
         )
+        # It is too quick to take "Mrs. Ashby" for "Mr. Ashby".
+        if name and len(spelled) > 1 and any(_are_kin(name, other) for other in self._named):
+            mass = 0
         chain = self._named.get(name, best if mass > (_LIKELY if alike else _CERTAIN) else word)
         if name:
             self.draft.set(word, asks_link=name in self._named)
