@@ -81,7 +81,11 @@ def label_within(
     copyable = (
         not marks % 2
         and not any(token.lower in ("or", "nor") for token in (*tokens, *parse.conjunctions(head)))
-        and not (parse.child(head, "cop") and parse.child(head, "nsubj"))
+        and not (
+            parse.child(head, "cop")
+            and (said_of := parse.child(head, "nsubj"))
+            and said_of.tag != "WP"
+        )
         and (joined or anchor.tag.startswith("NN"))
     )
     plural = plural or noun_traits(anchor.lower, anchor.lemma, anchor.tag).plural is True

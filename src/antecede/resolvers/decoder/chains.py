@@ -72,6 +72,11 @@ class Chain:
             return None
         return Family.HE if he > she else Family.SHE
 
+    def agrees_with(self, other: "Chain") -> bool:
+        """In gender, counting even one pronoun of this one's."""
+        called = [family for family in (Family.HE, Family.SHE) if self.called[family]]
+        return len({self.gender, other.gender, *called[:1]} - {None}) < 2
+
     def clash(self, family: Family) -> str:
         """What rules out a pronoun. "They" can be anyone's, unless the user says otherwise."""
         if self.goes_by is not None:
@@ -129,6 +134,12 @@ class Chains:
         del members[bisect_left(members, number)]
         insort(chain.members, number)
         self.put(number, chain)
+
+    def join(self, described: Chain, character: Chain, probability: float) -> None:
+        """Say who someone is who was so far only described."""
+        for member in described.members:
+            self.sureness[member] *= probability
+        character.absorb(described)
 
     def masses(self, weights: Mapping[int, float]) -> dict[Chain, float]:
         """A pointer, summed by chain."""

@@ -38,7 +38,8 @@ class _Group:
     def names(self, least: float = 0) -> list[Name]:
         """The commonest, of those that have at least this share of the first one's count."""
         names = [(key, n) for key, n in self.counts.most_common(12) if isinstance(key, Name)]
-        return [name for name, count in names if count >= least * names[0][1]]
+        # A full name that comes twice is no slip.
+        return [n for n, count in names if count >= least * names[0][1] or len(n.words) > 1 < count]
 
 
 class Characters:
@@ -54,13 +55,11 @@ class Characters:
         self._join_all()
         if NARRATOR in self._groups:
             self._name_the_narrator(self._groups[NARRATOR])
-        self._descriptions = dict(self._usual_descriptions())
         self.narrator = self._groups[NARRATOR].chain if NARRATOR in self._groups else None
 
-    def expected(self, number: int) -> Chain | None:
-        """The character that a markable's words usually stand for."""
-        group = self._groups.get(self.keys[number])
-        return group.chain if group else self._descriptions.get(self.keys[number])
+    def bearer(self, number: int) -> Chain:
+        """The character that a name, or the narrator's "I", usually stands for."""
+        return self._groups[self.keys[number]].chain
 
     def namesakes(self, name: Name) -> Iterator[Chain]:
         """The others who could be called so. Which of them is meant depends on the scene."""
@@ -179,17 +178,6 @@ class Characters:
                 if third is not group:
                     del getattr(third, table)[other]
                     own[third] = getattr(third, table)[group] = own.get(third, 0.0) + weight
-
-    def _usual_descriptions(self) -> Iterator[tuple[Key, Chain]]:
-        """Those that keep standing for one character, as "the vicar" may."""
-        for key, count in self._ties.counts.items():
-            if key not in self._groups and count > 2:
-                linked = Counter[Chain]()
-                for group, weight in self._by_group(self._ties.same, key).items():
-                    linked[group.chain] += weight  # type: ignore[assignment]
-                for chain, weight in linked.most_common(1):
-                    if weight > 1.5 + 0.15 * count and weight > 0.7 * linked.total():
-                        yield key, chain
 
 
 def _handles(name: Name) -> Sequence[str]:

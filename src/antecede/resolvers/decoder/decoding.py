@@ -6,6 +6,7 @@ from math import log
 from antecede.core.cast import Cast
 from antecede.resolvers.decoder.chains import Chains
 from antecede.resolvers.decoder.characters import Characters
+from antecede.resolvers.decoder.descriptions import join_descriptions
 from antecede.resolvers.decoder.linking import Choice, Linker, Review
 from antecede.resolvers.decoder.markables import Markables
 from antecede.resolvers.decoder.referents import Referents
@@ -26,7 +27,11 @@ class Decoding:
 
     def speaker_features(self, utterance: Utterance) -> Features:
         """What the calibration reads."""
-        way = self.chains.way_to(utterance.speaker, utterance.pointed) if utterance.speaker else 1.0
+        way = (
+            self.chains.way_to(utterance.speaker.whole, utterance.pointed)
+            if utterance.speaker
+            else 1.0
+        )
         return {
             "choice": log_odds(utterance.probability),
             "weakest": log(0.05 + 0.95 * way),
@@ -44,8 +49,10 @@ def decode(
     characters = Characters(markables, voices, cast)
     linker = Linker(markables, characters, weights, review)
     linker.link_all()
+    join_descriptions(markables, linker.chains)
     speakers = Speakers(markables, voices, linker.chains, weights)
     speakers.settle()
+    join_descriptions(markables, linker.chains)  # Now it is known whose "my father" is.
     referents = Referents(markables, linker.chains)
     return Decoding(
         markables, voices, characters, linker.chains, linker.choices, speakers, referents

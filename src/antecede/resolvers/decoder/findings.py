@@ -137,7 +137,10 @@ class _Finder:
                     yield Weighed(self._markables[shown].place, share, candidate.ruled_out)
 
     def _quotation(self, utterance: Utterance) -> Quotation:
-        speech, speaker, addressee = utterance.speech, utterance.speaker, utterance.addressee
+        speech, speaker, addressee = (
+            utterance.speech,
+            *(who and who.whole for who in (utterance.speaker, utterance.addressee)),
+        )
         place, clean = speech[:2], self._decoding.voices.text.clean
         hearer = addressee and self._entity(addressee)
         if speech.label is not None and speaker is not None:
@@ -159,9 +162,9 @@ class _Finder:
         if chain not in self._usual:
             markables = self._markables
             narrated = [n for n in chain.nouns if not self._is_quoted(markables[n])]
-            own = (
-                [n for n in narrated if markables[n].name] or chain.names or narrated or chain.nouns
-            )
+            # A name that is only ever spoken may be a slip, or an exclamation.
+            spoken = chain.names if len(chain.names) > 2 or not narrated else []
+            own = [n for n in narrated if markables[n].name] or spoken or narrated or chain.nouns
             counts = Counter(markables[n].name or markables[n].head.lower for n in own)
             most = max(counts.values(), default=0)
             usual = [

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from math import log1p
 
@@ -10,7 +10,8 @@ from antecede.core.pronouns import Family
 from antecede.resolvers.decoder.chains import Chain, Chains, gender_of
 from antecede.resolvers.decoder.characters import Characters
 from antecede.resolvers.decoder.markables import Markable, Markables, Sort
-from antecede.resolvers.decoder.ties import NARRATOR, Key
+from antecede.resolvers.decoder.splits import count_of, split_antecedent
+from antecede.resolvers.decoder.ties import NARRATOR
 from antecede.resolvers.decoder.weights import (
     Candidate,
     Weights,
@@ -24,7 +25,6 @@ _CANDIDATES = 4  # from each pointer
 _REACH = 2500  # characters: about that of a pointer, which is right to say "none" of what is beyond
 _SURELY_NEW, _LIKELY = 0.98, 0.5
 _FAIR_GUESS, _FAIR_VOTE, _VOTE_KEPT = 0.1, 0.3, 0.9
-_COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4, "five": 5}
 
 
 @dataclass(slots=True)
@@ -49,12 +49,12 @@ class Linker:
         self.chains = Chains(len(markables))
         self.choices: dict[int, Choice] = {}  # those of third-person pronouns
         self._votes = _later_votes(markables)
-        self._latest: dict[Key, Chain] = {}  # by a description's words, or a pronoun's family
+        self._latest: dict[Family, Chain] = {}
         for number, markable in enumerate(markables):
             if number in characters.given:
                 self.chains.put(number, characters.given[number])
             elif markable.name or characters.keys[number] == NARRATOR:
-                self.chains.put(number, characters.expected(number) or Chain())
+                self.chains.put(number, characters.bearer(number))
 
     def link_all(self) -> None:
         for number, markable in enumerate(self._markables):
@@ -88,22 +88,6 @@ class Linker:
                 best.option.absorb(own)
         chains.put(number, best.option or own, rivals)
 
-    def _mates(self, number: int) -> Iterator[int]:
-        """The markables that it cannot corefer with: its verb's other arguments, and what it is
-        part of or owns.
-        """
-        markables, own = self._markables, self._markables[number]
-        reflexive = own.head.lower.endswith(("self", "selves"))
-        for near in range(max(0, number - 8), min(number + 6, len(markables))):
-            other = markables[near]
-            if near == number or other.sentence != own.sentence or reflexive:
-                continue
-            known = near < number or other.name is not None
-            arguments = other.clause == own.clause >= 0 and other.head.relation != own.head.relation
-            within = other.place[0] <= own.at < other.place[1] or own.place[0] <= other.at < own.at
-            if (arguments and known and other.sort <= Sort.THIRD) or within:
-                yield near
-
     def _is_far(self, chain: Chain, number: int) -> bool:
         """Whether the chain has no noun within the pointers' reach."""
         first, at = bisect_left(chain.nouns, number), self._markables[number].at
@@ -122,7 +106,7 @@ class Linker:
                 barred = sum(m for c, m in masses.items() if c.clash(family) == "the cast list")
                 masses[overlooked] = masses.get(overlooked, 0.0) + none + barred
         voted = chains.masses(self._votes.pop(number, {}))
-        mates = {chains[near] for near in self._mates(number)}
+        mates = {chains[near] for near in self._markables.mates(number)}
         new = {
             "link": logged(no_link),
             "name": logged(no_name),
@@ -147,9 +131,12 @@ class Linker:
             candidates.append(Candidate(chain, features, reason))
         choice = self.choices[number] = self._choose("pronouns", number, candidates)
         best, *others_ = choice.candidates
-        if best.option is None and pronoun.anchor.mention > 0.5:
+        if family is Family.THEY and (count_of(self._markables, number) or 0) > 2:
+            chains[number].parts = split_antecedent(self._markables, chains, number)
+            choice.candidates.sort(key=lambda c: bool(c.option and chains[number].parts))
+        elif best.option is None and pronoun.anchor.mention > 0.5:
             if family is Family.THEY:
-                chains[number].parts = self._split_antecedent(number)
+                chains[number].parts = split_antecedent(self._markables, chains, number)
             # A fair candidate with its low probability tells a user more than "nobody" does.
             if others_ and others_[0].probability > _FAIR_GUESS and not chains[number].parts:
                 choice.candidates[:2] = others_[0], best
@@ -167,24 +154,6 @@ class Linker:
                     return chain
         return None
 
-    def _split_antecedent(self, number: int) -> tuple[int, ...]:
-        """ "Priya phoned Callum. They agreed." Or as many people as "the three of them" asks."""
-        markables, pronoun = self._markables, self._markables[number]
-        people: dict[Chain, int] = {}
-        for near in range(number - 1, max(-1, number - 30), -1):
-            one = markables[near]
-            if one.sentence < pronoun.sentence - 1 or one.paragraph != pronoun.paragraph:
-                break
-            single = (
-                one.family < Family.IT if one.sort is Sort.THIRD else one.sort <= Sort.DESCRIPTION
-            )
-            if single and one.personal and not (one.label and one.label.plural):
-                people.setdefault(self.chains[near], near)
-        before = markables[number - 1].label if number else None
-        counted = before and before.start < pronoun.at < markables[number - 1].anchor.end
-        wanted = _COUNTS.get(markables[number - 1].head.lower, 2) if counted else 2
-        return tuple(sorted(people.values())) if len(people) == wanted else ()
-
     def _link_name(self, number: int, name: Markable, links: dict[int, float], none: float) -> None:
         """It is its usual bearer's, unless the scene has a namesake. It may also name someone who
         was so far only described.
@@ -195,9 +164,9 @@ class Linker:
         namesakes = set(self._characters.namesakes(name.name)) if linked else ()
         own = {"link": logged(linked.pop(home, 0.0) + none), "new": 1.0}
         candidates: list[Candidate[Chain | None]] = [Candidate(home, own)]
-        mates = {chains[near] for near in self._mates(number)} if linked else set()
+        mates = {chains[near] for near in self._markables.mates(number)} if linked else set()
         for chain in heaviest(linked, 2):
-            fits = chain in namesakes or (not chain.character and _agree(chain, home))
+            fits = chain in namesakes or (not chain.character and chain.agrees_with(home))
             if fits and chain not in mates:
                 candidates.append(
                     Candidate(
@@ -212,44 +181,25 @@ class Linker:
             chains.put(number, best.option)
             chains.sureness[number] = best.probability if best.option is not home else 1.0
         else:
-            for member in best.option.members:
-                chains.sureness[member] *= best.probability
-            home.absorb(best.option)
+            chains.join(best.option, home, best.probability)
 
     def _link_other(self, number: int, own: Markable, links: dict[int, float], none: float) -> None:
-        chains, key = self.chains, self._characters.keys[number]
-        expected = self._characters.expected(number)
-        if expected is None and key in self._latest and self._is_far(self._latest[key], number):
-            expected = self._latest[key].whole
-        if none < _SURELY_NEW or expected is not None:
-            linked = chains.masses(links)
-            none += linked.pop(chains[number], 0.0)
-            candidates: list[Candidate[Chain | None]] = [
-                Candidate(None, {"link": logged(none), "new": 1.0})
-            ]
-            mates = {chains[near] for near in self._mates(number)} if own.is_noun else set()
-            gender, _ = gender_of(own) if own.is_noun else (None, 0)
-            for chain in dict.fromkeys([*heaviest(linked, 3), *filter(None, [expected])]):
-                mass = linked.get(chain, 0.0)
-                features = {"link": logged(mass)}
-                if chain is expected:
-                    features = {"link": logged(mass + none / 5), "expected": 1.0}
-                clash = chain.clash(gender) if gender is not None else ""
-                candidates.append(
-                    Candidate(chain, features, "same clause" if chain in mates else clash)
-                )
-            choice = self._choose("nouns", number, candidates)
-            # A wrong name spoils every pronoun after it, while a description alone does no harm.
-            if choice.candidates[0].probability > _LIKELY or not own.is_noun:
-                self._take(choice, links)
-        if key is not None:
-            self._latest[key] = chains[number]
-
-
-def _agree(one: Chain, other: Chain) -> bool:
-    genders = [chain.gender for chain in (one, other)]
-    called = Family.HE if one.called[Family.HE] else Family.SHE if one.called[Family.SHE] else None
-    return len({*genders, called} - {None}) < 2
+        if none > _SURELY_NEW or not links:
+            return
+        chains = self.chains
+        linked = chains.masses(links)
+        new = {"link": logged(none + linked.pop(chains[number], 0.0)), "new": 1.0}
+        candidates: list[Candidate[Chain | None]] = [Candidate(None, new)]
+        mates = {chains[near] for near in self._markables.mates(number)} if own.is_noun else set()
+        gender, _ = gender_of(own) if own.is_noun else (None, 0)
+        for chain in heaviest(linked, 3):
+            clash = chain.clash(gender) if gender is not None else ""
+            reason = "same clause" if chain in mates else clash
+            candidates.append(Candidate(chain, {"link": logged(linked[chain])}, reason))
+        choice = self._choose("nouns", number, candidates)
+        # A wrong name spoils every pronoun after it, while a description alone does no harm.
+        if choice.candidates[0].probability > _LIKELY or not own.is_noun:
+            self._take(choice, links)
 
 
 def _later_votes(markables: Markables) -> dict[int, dict[int, float]]:

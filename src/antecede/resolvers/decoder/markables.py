@@ -26,6 +26,7 @@ from antecede.syntax.reader_parser import tokens_of
 _PERSON, _ANIMAL = KINDS.index("person"), KINDS.index("animal")
 _FIRST_PERSON = words("i me my mine myself")
 _WE = words("we us our ours ourselves 's")
+_NEAR = 8  # markables
 _LIKELY = 0.4  # that an anchor is a mention
 
 
@@ -54,6 +55,7 @@ class Markable:
     name: Name | None = None
     slot: Slot | None = None
     clause: int = -1  # the offset of the verb whose subject or object it is
+    commands: bool = False  # whether it is a pronoun that is the main clause's subject
     roles: tuple[tuple[str, str], ...] = ()  # what it does, has and is, such as ("agent", "row")
 
     @property
@@ -71,6 +73,17 @@ class Markable:
     @property
     def animate(self) -> bool:
         return bool(self.anchor.kinds[_PERSON] + self.anchor.kinds[_ANIMAL] > 0.5)
+
+    def excludes(self, other: "Markable") -> bool:
+        """As in "Tom blamed him", "his brother" and "He met a friend"."""
+        if self.head.lower.endswith(("self", "selves")) or other.head.lower.endswith("self"):
+            return False
+        if other.place[0] <= self.at < other.place[1] or self.place[0] <= other.at < self.at:
+            return True
+        if other.at > self.at and not other.name:  # Its chain is not yet known.
+            return self.commands and other.label is not None and other.label.copyable
+        arguments = other.clause == self.clause >= 0 and other.head.relation != self.head.relation
+        return arguments and other.sort <= Sort.THIRD
 
 
 class Markables(list[Markable]):
@@ -92,6 +105,13 @@ class Markables(list[Markable]):
             if (number := self.numbers.get(offset)) is not None:
                 weights[number] = weights.get(number, 0.0) + weight
         return weights
+
+    def mates(self, number: int) -> Iterator[int]:
+        """The markables of its sentence that grammar keeps from coreferring with one."""
+        own = self[number]
+        for near in range(max(0, number - _NEAR), min(number + _NEAR, len(self))):
+            if near != number and self[near].sentence == own.sentence and own.excludes(self[near]):
+                yield near
 
     def within(self, start: int, end: int) -> range:
         return range(bisect_left(self._anchors, start), bisect_left(self._anchors, end))
@@ -182,10 +202,13 @@ class _Sentence:
 
     def _pronoun(self, sort: Sort, token: Token, anchor: Anchor) -> Markable:
         own = self._markable(sort, token, token, anchor._replace(start=token.start, end=token.end))
+        own.commands = token.relation == "nsubj" and self._tokens[token.head].head < 0
         own.slot = self._slot([token], token) if sort is not Sort.OTHER else None
         return own
 
     def _noun(self, token: Token, anchor: Anchor) -> Markable:
+        if token.tag == "POS" and token.position:
+            token = self._tokens[token.position - 1]
         if (heading := self._paratext.holding(anchor.start)) is not None:
             anchor = anchor._replace(start=self._paratext.places[heading][1] + 1)
         first, last = self._token(anchor.start).position, self._token(anchor.end - 1).position

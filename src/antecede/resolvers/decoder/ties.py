@@ -2,18 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import combinations, groupby, pairwise
+from itertools import combinations, groupby, pairwise, product
 
 from antecede.core.pronouns import Family
 from antecede.english.names import Name
 from antecede.resolvers.decoder.markables import Markable, Markables, Sort
 from antecede.resolvers.decoder.voices import CONVERSATION, Speech, Voices
 
-#: A name, the narrator, or the words of a description, such as ("my", "father").
+#: A name, or the narrator.
 Key = Hashable
 NARRATOR: Key = "(narrator)"
 Table = defaultdict[Key, defaultdict[Key, float]]
 _ANSWERS, _SPOKE_LAST = 0.8, 0.5  # in links: that whoever is called speaks next, or just spoke
+_TALK = 1.5  # in meetings: that one speaks straight after the other
 _STATED = 10  # in links: a sure one within a sentence, as in "Edith, known as Birdie"
 _BY_SPELLING = 0.4  # of a link between names that end alike, which a family's all do
 _LONGEST_LIST = 12  # names in a sentence
@@ -24,13 +25,7 @@ def key_of(markable: Markable, voices: Voices) -> Key | None:
         return markable.name
     if markable.sort is Sort.SPEAKER:
         return NARRATOR if voices.is_narration(markable.at) else None
-    label = markable.label
-    if label is None or label.plural or not markable.animate or label.restriction:
-        return None
-    first = label.tokens[0].lower
-    definite = first == "the" or (first == "my" and voices.is_narration(markable.at))
-    titled = len(label.tokens) == 1 and label.tokens[0].tag == "NNP"
-    return tuple(token.lower for token in label.tokens) if definite or titled else None
+    return None
 
 
 def _table() -> Table:
@@ -135,6 +130,8 @@ class Ties:
                 between = self._voices.text.clean[one.end : other.start]
                 if len(between) > CONVERSATION or "\n" not in between:
                     continue
+                for (key, mass), (its_hearer, share) in product(its.items(), others.items()):
+                    self._tie(self.apart, key, its_hearer, _TALK * (mass * share) ** 2)
                 for speech, own, hearers, weight in (
                     (one, its, others, _ANSWERS),
                     (other, others, its, _SPOKE_LAST),

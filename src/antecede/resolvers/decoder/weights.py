@@ -24,7 +24,6 @@ PRIORS: Weights = {
     },
     "nouns": {
         "link": 1.0,
-        "expected": 2.0,  # the entity that these words stand for elsewhere in the text
         "namesake": -1.5,  # another character who could bear this name
         "new": 0.0,
     },
