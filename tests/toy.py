@@ -7,7 +7,7 @@ from tokenizers import ByteLevelBPETokenizer
 from tokenizers.processors import RobertaProcessing
 from transformers import RobertaConfig, RobertaForMaskedLM
 
-from antecede.resolvers.reader.decoder import PRIORS
+from antecede.resolvers.decoder.weights import PRIORS
 from antecede.runtime.folder import SHIPPED, ModelFolder
 from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.weights import WEIGHTS_FILE, save_weights
@@ -45,6 +45,8 @@ def toy_reader(folder, source):
     folder.mkdir()
     save_weights(folder / WEIGHTS_FILE, Reader(size).trained())
     settings = ModelFolder.open(SHIPPED / "standard").settings
-    model = ModelFolder(folder, settings | {"reader": asdict(size), "decoder": PRIORS})
+    model = ModelFolder(
+        folder, settings | {"reader": asdict(size), "decoder": PRIORS, "words_read": 0}
+    )
     model.save()
     return model

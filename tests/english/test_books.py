@@ -13,13 +13,23 @@ def shown(find, source):
 
 @pytest.mark.parametrize(
     "heading",
-    ["CHAPTER I.", "Chapter 12: The Quay", "Chapter Twenty-One", "XIV", "7", "II. The Quay", "BOOK THE FIRST"],
+    [
+        "CHAPTER I.",
+        "Chapter 12: The Quay",
+        "Chapter Twenty-One",
+        "XIV",
+        "7",
+        "II. The Quay",
+        "BOOK THE FIRST",
+    ],
 )
 def test_a_chapters_heading_is_found(heading):
     assert shown(chapters_in, f"{PROSE}\n\n{heading}\n\n{PROSE}") == [heading]
 
 
-@pytest.mark.parametrize("line", ["Part one was dull, and so was the rest of it.", "I did.", '"No."'])
+@pytest.mark.parametrize(
+    "line", ["Part one was dull, and so was the rest of it.", "I did.", '"No."']
+)
 def test_prose_is_no_heading(line):
     assert shown(chapters_in, f"{PROSE}\n\n{line}\n\n{PROSE}") == []
 

@@ -63,16 +63,31 @@ TALK = 'Anna met Tom.\n\n"Yes," said Anna.\n\n"No," said Tom.\n\n"How late."\n\n
 
 
 def test_two_speakers_take_turns_and_address_each_other():
-    result = decoded(TALK, Yes={"Anna": 0.9}, No={"Tom": 0.9}, How={"Anna": 0.3, "Tom": 0.6}, Oh={"Anna": 0.5, "Tom": 0.4})
+    result = decoded(
+        TALK,
+        Yes={"Anna": 0.9},
+        No={"Tom": 0.9},
+        How={"Anna": 0.3, "Tom": 0.6},
+        Oh={"Anna": 0.5, "Tom": 0.4},
+    )
     assert speakers(result) == ["Anna", "Tom", "Anna", "Tom"]
-    assert [called(result, quote.addressee) for quote in result.quotes][1:] == ["Anna", "Tom", "Anna"]
+    assert [called(result, quote.addressee) for quote in result.quotes][1:] == [
+        "Anna",
+        "Tom",
+        "Anna",
+    ]
     assert clusters(result) == [["Anna", "you"], ["I", "Tom"]]
 
 
 def test_a_narrator_is_one_and_is_named_only_by_others():
     told = "I met Tom.\n\n" + "The rain came.\n\n" * 400 + "I left."
-    result = decoded(f"The Quay\n\nby Vera Quill\n\nCHAPTER I\n\nThe rain soaked the kiln.\n\n{told}", I={"Quill": 0.9})
-    assert [called(result, i) for i, c in enumerate(result.clusters) if c.mentions[0].text == "I"] == ["(narrator)"]
+    result = decoded(
+        f"The Quay\n\nby Vera Quill\n\nCHAPTER I\n\nThe rain soaked the kiln.\n\n{told}",
+        I={"Quill": 0.9},
+    )
+    assert [
+        called(result, i) for i, c in enumerate(result.clusters) if c.mentions[0].text == "I"
+    ] == ["(narrator)"]
     talk = '"Oh, Hale," said Tom.\n\n"Yes," said I.\n\n' * 2
     result = decoded(f"I met Tom.\n\n{talk}", Oh={"Tom": 0.99}, Yes={"I": 0.99})
     assert speakers(result) == ["Tom", "Hale"] * 2

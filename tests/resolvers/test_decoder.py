@@ -29,7 +29,9 @@ def test_gender_number_and_binding_overrule_the_pointers(text, pointers, wanted)
 @pytest.mark.parametrize("pronoun", ["He", "She", "They"])
 @pytest.mark.parametrize("noun", ["Zorvath", "the nurse"])
 def test_an_unknown_name_or_an_occupation_decides_nothing(pronoun, noun):
-    result = decoded(f"The rain soaked {noun}. {pronoun} ran.", **{pronoun: {noun.split()[-1]: 0.97}})
+    result = decoded(
+        f"The rain soaked {noun}. {pronoun} ran.", **{pronoun: {noun.split()[-1]: 0.97}}
+    )
     assert named_by(result) == [noun]
 
 
@@ -67,10 +69,14 @@ def test_they_can_be_two_phrases(text, wanted):
 
 
 def test_a_name_is_repeated_without_what_was_said_around_it():
-    assert decoded("Poor Edith rang. She sang.", She={"Edith": 0.99}).rewrite().endswith("Edith sang.")
+    assert (
+        decoded("Poor Edith rang. She sang.", She={"Edith": 0.99}).rewrite().endswith("Edith sang.")
+    )
 
 
-WORDS = "Anna Tom Mr. Ashby the nurse she he they I you his met said because , . ? \" \n\n".split(" ")
+WORDS = 'Anna Tom Mr. Ashby the nurse she he they I you his met said because , . ? " \n\n'.split(
+    " "
+)
 
 
 @given(

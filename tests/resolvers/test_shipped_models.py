@@ -175,6 +175,6 @@ class TestAccurate:
             assert link.referents[0].text == "the bridge"
 
     def test_the_large_model_waits_until_it_is_needed(self, monkeypatch):
-        monkeypatch.setattr("antecede.resolvers.reader.second_opinion.reason", None)
+        monkeypatch.setattr("antecede.resolvers.decoder.second_opinion.reason", None)
         (link,) = antecede.load("accurate").resolve("Clara said she won.", explain=True).links
         assert link.evidence["notes"]["decided by"] == "the reader"

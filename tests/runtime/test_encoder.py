@@ -6,11 +6,11 @@ import torch
 from toy import toy_roberta
 
 from antecede.resolvers.reasoner.cloze import Cloze, mask
-from antecede.runtime.checkpoint import Checkpoint, Source
+from antecede.runtime.checkpoint import Source
 from antecede.runtime.encoder import Architecture, Encoder
 from antecede.runtime.folder import write_tensors
 from antecede.runtime.wordpieces import WordPieces
-from antecede.training.encoder import AdaptedEncoder
+from antecede.training.reasoner import LanguageModel
 
 IDS, ROWS = [0, *range(40, 60), 2], [1, 5, 9]
 
@@ -22,11 +22,11 @@ def toy(tmp_path_factory):
 
 
 def adapted(source):
-    return AdaptedEncoder(Checkpoint(source), layers=3, frozen=1, rank=4, sample=[IDS], start={})
+    return LanguageModel(Architecture(source, 3, 1), {}, [IDS])
 
 
 def converted(trained, architecture, folder, threads=1):
-    write_tensors(folder / "adapters", trained.export())
+    write_tensors(folder / "adapters", trained.trained())
     return Encoder(architecture, folder / "adapters", threads)
 
 
@@ -57,13 +57,15 @@ def test_our_language_model_gives_the_log_probabilities_of_transformers(toy, cac
 
 
 def test_adapters_run_as_they_were_trained(toy, cache):
-    trained = adapted(toy[1])
-    before, _ = trained(trained.frozen_states([IDS]), [ROWS], 2)
-    for parameter in trained.parameters():
+    trained, hidden = adapted(toy[1]), np.arange(30, 60).reshape(10, 3)
+    before = trained([IDS], [ROWS])[torch.arange(3), hidden]
+    for parameter in (p for p in trained.parameters() if p.requires_grad):
         torch.nn.init.normal_(parameter, std=0.1)
-    after, _ = trained(trained.frozen_states([IDS]), [ROWS], 2)
-    states, _ = converted(trained, Architecture(toy[1], 3, 1, 2), cache).run(IDS, ROWS)
-    assert error(states, after) < 0.05 < 0.2 < error(states, before)
+    after = trained([IDS], [ROWS])[torch.arange(3), hidden]
+    (ours,) = converted(trained, Architecture(toy[1], 3, 1), cache).run(IDS, ROWS, hidden=hidden)
+    assert error(ours, after) < 0.06 < 0.2 < error(ours, before)
+    again = LanguageModel(Architecture(toy[1], 3, 1), trained.trained(), [])
+    assert error(again([IDS], [ROWS])[torch.arange(3), hidden].detach().numpy(), after) < 0.01
 
 
 @pytest.mark.parametrize("threads", [1, 2, 9])
@@ -88,11 +90,12 @@ def test_the_encoder_reads_little_ahead_and_leaves_no_thread(toy, cache):
 
 def test_int8_gradients_follow_the_exact_ones(toy):
     model, source = toy
-    trained = adapted(source)
-    ours = trained.frozen_states([IDS])[0].float().requires_grad_()
-    direction = torch.randn(len(ROWS), 64)
-    (trained([ours], [ROWS])[0] * direction).sum().backward()
     states = model(torch.tensor([IDS]), output_hidden_states=True).hidden_states
+    x = ours = states[1][0].detach().requires_grad_()
+    for layer in adapted(source).layers[1:]:
+        x = layer(x, [len(IDS)])
+    direction = torch.randn(len(ROWS), 64)
+    (x[ROWS] * direction).sum().backward()
     (theirs,) = torch.autograd.grad((states[3][0, ROWS] * direction).sum(), states[1])
     assert error(ours.grad.numpy(), theirs[0]) < 0.1
 

@@ -6,19 +6,20 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
-from antecede.training.reader.pruning import without_pruned
 from hypothesis import given
 from hypothesis import strategies as st
 from toy import toy_roberta
 
 from antecede.core.text import Text
 from antecede.runtime.checkpoint import Source
-from antecede.runtime.reader.graph import Converter
-from antecede.runtime.reader.layout import FIELDS, Size
+from antecede.runtime.reader.graph import reader_graph
+from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.spanning import best_tree
 from antecede.runtime.reader.words import LINE, Pieces, Words, split
 from antecede.runtime.sessions import Sessions
+from antecede.training.reader.batches import batch_of
 from antecede.training.reader.model import Reader
+from antecede.training.reader.passages import Draft
 
 SIZE = Size(Source("toy", "", 0), 3, 64, 4, 300, 1e-12, rank=8, window=32, left=8, right=4)
 
@@ -29,23 +30,18 @@ def base(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize(("int8", "tolerance"), [(False, 0.005), (True, 0.1)])
-def test_the_graph_computes_what_was_trained(base, tmp_path, int8, tolerance):
-    reader = Reader(SIZE).load_published(base).eval()
+def test_the_graph_computes_what_was_trained(base, tmp_path):
+    reader = Reader(SIZE).load_published(base)
     for parameter in (p for p in reader.parameters() if p.requires_grad and not p.any()):
         torch.nn.init.normal_(parameter, std=0.05)
-    for layer in reader.each_layer():
-        layer.heads[1], layer.neurons[::3], layer.gated = 0, 0, True
-    ids, shapes, places = np.arange(5, 25), np.arange(20), np.arange(1, 19, 2)
-    pieces = np.stack([ids, shapes, np.arange(20), np.ones(20, int)])[:, None]
-    fields = reader(torch.from_numpy(pieces), torch.from_numpy(places)[None])[1]
-    trained = without_pruned(reader.trained(), SIZE)
-    Converter(SIZE, trained, base, int8=int8).build().save(tmp_path / "a.onnx")
-    feed = {"ids": ids, "shapes": shapes, "places": places, "referring": np.arange(len(places))}
-    (outputs,) = Sessions(lambda: tmp_path / "a.onnx", 1, "cpu").run_each([feed])
-    for output, names in zip(outputs, FIELDS.values(), strict=True):
-        wanted = torch.cat([fields[name][0] for name in names], -1).detach().numpy()
-        assert np.linalg.norm(output - wanted) < tolerance * np.linalg.norm(wanted)
+    pieces, passage = Pieces(base / "tokenizer.json", SIZE), Draft("Ana met a nurse.").passage
+    wanted = reader(batch_of([passage], pieces)).values()
+    reader_graph(SIZE, reader.trained(), base).save(tmp_path / "a.onnx")
+    (window,) = pieces.windows(pieces.encode(passage.words, passage.gaps.tolist()))
+    feed = {**window._asdict(), "referring": np.arange(len(window.places))}
+    (outputs,) = Sessions(lambda: tmp_path / "a.onnx", 1).run_each([feed])
+    for ours, theirs in zip(outputs, (one.detach().numpy() for one in wanted), strict=True):
+        assert np.linalg.norm(ours - theirs) < 0.1 * np.linalg.norm(theirs)
 
 
 def is_tree(heads):

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from antecede.core.mention import Gender
 from antecede.core.pronouns import Family
-from antecede.english.agreement import name_traits, noun_traits
+from antecede.english.agreement import is_nearly_always_male, name_traits, noun_traits
 from antecede.english.names import TITLES
 from antecede.resolvers.decoder.markables import Markable
 
 # In pronouns: what a title or a word such as "aunt" says of gender, and what a first name does.
-_BY_MEANING, _BY_FIRST_NAME, _PLAIN = 30.0, 2.0, 1.5
+_BY_MEANING, _BY_FIRST_NAME, _PLAIN = 100.0, 8.0, 1.5
 
 
 @dataclass(slots=True, eq=False)
@@ -100,6 +100,8 @@ def gender_of(noun: Markable) -> tuple[Family | None, float]:
     else:
         traits = name_traits(noun.label.tokens, head._replace(entity="PERSON"))
         weight = _BY_MEANING if titled else _BY_FIRST_NAME
+        if is_nearly_always_male(noun.name):
+            return Family.HE, weight
     if not (traits.sure and traits.gender):
         return None, 0
     return Family.HE if traits.gender is Gender.MASCULINE else Family.SHE, weight

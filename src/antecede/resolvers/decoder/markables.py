@@ -165,6 +165,8 @@ class _Sentence:
         for at, anchor in anchors.items():
             token = self._token(at)
             if is_third_person(token):
+                if self._paratext.holding(at) is not None:
+                    anchor = anchor._replace(link={at: 1.0}, name={at: 1.0})
                 one = self._pronoun(Sort.THIRD, token, anchor)
             elif self._paratext.holding(at) is not None:
                 continue

@@ -209,7 +209,7 @@ class Speakers:
         utterance, pointed = utterances[number], defaultdict[Speaker, float](float)
         for hearer in hearers:
             names = self._markables.weights(self._markables[hearer].anchor.name)
-            pointed[None] += names.pop(hearer, 0.0) / len(hearers)
+            names.pop(hearer, None)
             for chain, mass in self._chains.masses(names).items():
                 pointed[chain] += mass / len(hearers)
         near = [
@@ -226,6 +226,7 @@ class Speakers:
                 "vocative": float(who in called and bool(who and who.character)),
                 "spoke_last": float(who in last),
                 "speaks_next": float(who in following),
+                "nobody": float(who is None),
             }
             if who is None or who is not utterance.speaker:
                 utterance.addressees.append(Candidate(who, features))

@@ -37,7 +37,13 @@ PRIORS: Weights = {
         "returns": 1.0,  # the speaker before last
         "nobody": -2.0,
     },
-    "addressees": {"pointer": 0.4, "vocative": 3.0, "spoke_last": 1.5, "speaks_next": 1.0},
+    "addressees": {
+        "pointer": 0.4,
+        "vocative": 3.0,
+        "spoke_last": 1.5,
+        "speaks_next": 1.0,
+        "nobody": 0.0,
+    },
     # These two are logistic curves, which give the probabilities that users see.
     "link_calibration": {
         "choice": 0.5,  # the log-odds of the logit's choice
