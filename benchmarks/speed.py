@@ -18,7 +18,7 @@ from measure import IMPORT_SPACY, run_command
 
 import antecede
 from antecede.core.text import Text
-from antecede.english.options import pose
+from antecede.resolvers.questions import pose
 from antecede.resolvers.reasoner.cloze import mask
 from antecede.resolvers.reasoner.scoring import cloze_for
 from antecede.runtime.checkpoint import ROBERTA_LARGE

@@ -60,7 +60,7 @@ def test_the_later_pronouns_of_a_run_settle_a_torn_first(name):
     ("text", "wanted"),
     [
         ("Anna married Tom. They moved.", "Anna + Tom"),
-        ("Anna showed Tom Mary. They moved.", ""),
+        ("Anna showed Tom the nurse. They moved.", ""),
         ("What is the tea?\n\nWhat is the diet?\n\nHow differed they?", "the tea + the diet"),
     ],
 )

@@ -100,12 +100,11 @@ def test_answers_are_read_by_their_offsets(tmp_path):
 
 
 @given(st.integers(0, 10_000))
-def test_any_dress_keeps_every_mention_and_speaker(seed):
+def test_any_dress_keeps_every_label_on_its_word(seed):
     rng = Random(seed)
     rng.random = lambda: Random.random(rng) / 8
     before, after = passage(STORY), dressed(passage(STORY), rng)
-    for name in ("chain", "speaker"):
-        assert [v for v in after.labels[name] if v >= 0] == [
-            v for v in before.labels[name] if v >= 0
-        ]
+    chains = [one.labels["chain"][one.labels["chain"] >= 0].tolist() for one in (before, after)]
+    assert chains[0] == chains[1]
+    assert all(after.words[i] in "\"'—" for i in np.flatnonzero(after.labels["speaker"] >= 0))
     assert all(after.labels[name].max() < len(after.words) for name in PLACES)
