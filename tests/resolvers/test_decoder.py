@@ -74,9 +74,8 @@ def test_a_name_is_repeated_without_what_was_said_around_it():
     )
 
 
-WORDS = 'Anna Tom Mr. Ashby the nurse she he they I you his met said because , . ? " \n\n'.split(
-    " "
-)
+LINE = 'Anna Tom Mr. Ashby the nurse she he they I you his met said because , . ? "'
+WORDS = [*LINE.split(), "\n\n"]
 
 
 @given(

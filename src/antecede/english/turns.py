@@ -15,11 +15,13 @@ _LABEL = re.compile(
     rf"(?: ?[(\[][^)\]\n]{{1,30}}[)\]]| {_TIME})?:(?= )"
 )
 _IN_A_PLAY = re.compile(
-    r"(?P<name>(?:MRS?\. |DR\. )?[A-Z]{2,}(?: [A-Z]{2,}){0,2})(?: [(\[][^)\]\n]{1,60}[)\]])?\.(?=\s\S)"
+    r"(?P<name>(?:MRS?\. |DR\. )?[A-Z]{2,}(?: [A-Z]{2,}){0,2})"
+    r"(?: [(\[][^)\]\n]{1,60}[)\]])?\.(?=\s\S)"
 )
 _SALUTATION = re.compile(r"(?m)^(?:My )?(?i:dear|dearest|darling)\b[^\n,:—-]{0,40}[,:—-]")
 _SIGNATURE = re.compile(
-    r"(?m)(?:^|[,.] )(?:[\w' ]{0,40}\b(?:[Yy]ours?|[Ll]ove|[Rr]egards|wishes|[Ss]incerely|[Ee]ver)\b"
+    r"(?m)(?:^|[,.] )(?:[\w' ]{0,40}"
+    r"\b(?:[Yy]ours?|[Ll]ove|[Rr]egards|wishes|[Ss]incerely|[Ee]ver)\b"
     r"[\w' ]{0,40},\s)(?P<name>(?:[A-Z][\w'-]*\.? ){0,3}[A-Z][\w'-]*)\.?$"
 )
 _LONGEST_TURN, _LONGEST_LETTER = 4000, 20_000

@@ -32,7 +32,8 @@ def messages_of(turns: Iterable[Any]) -> list[Message]:
 
 
 def _message(position: int, turn: Any) -> Message:
-    role, content = "", turn
+    role: Any = ""
+    content = turn
     if isinstance(turn, Mapping):
         if "content" not in turn and "tool_calls" not in turn:
             raise InputError(f'turns[{position}] has no "content". {_FORMS}')

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from antecede.core.document import Token
 from antecede.core.findings import Finding, Findings, Slot
@@ -192,7 +193,7 @@ def _may_be_a_team(label: Label, slot: Slot) -> bool:
 
 def _head(tokens: Sequence[Token]) -> str:
     nouns = [token for token in tokens if token.tag.startswith("NN")] or tokens
-    ends = (a for a, b in zip(tokens, tokens[1:], strict=False) if b.tag in ("IN", "WP", "WDT"))
+    ends = (a for a, b in pairwise(tokens) if b.tag in ("IN", "WP", "WDT"))
     return next(ends, nouns[-1]).lower
 
 

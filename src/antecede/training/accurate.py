@@ -70,7 +70,7 @@ def on_public_data(
     blanks, some = shuffle_twins(winogrande, 6), shuffle_twins(doubtful, 10)[:500]
     third = teach("documents", mix(doubtful + winobias + blanks[:5000], dpr, 7), 4e-4, second)
     last = teach("last", mix(blanks[5000:13000] + some, dpr, 11), 6e-4, third)
-    return {name: (first[name] + third[name] + last[name]) / 3 for name in last}
+    return {name: np.mean([first[name], third[name], last[name]], 0) for name in last}
 
 
 def fit_sharpness(encoder: Encoder, data: Path, parser: Parser) -> dict[str, float]:

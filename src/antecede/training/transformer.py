@@ -53,6 +53,9 @@ class _Int8(torch.autograd.Function):
         return context.linear.backwards(gradient / size).mul_(size), None
 
 
+_int8: Callable[[Tensor, "LoraLinear"], Tensor] = _Int8.apply
+
+
 class LoraLinear(nn.Linear):
     """With a rank, its matrix is frozen, and it learns a change of that rank instead."""
 
@@ -83,7 +86,7 @@ class LoraLinear(nn.Linear):
     def forward(self, input: Tensor) -> Tensor:
         if self._rounded and not self._learning:
             return self.forwards(input / self.smoothing)
-        y: Tensor = _Int8.apply(input, self) if self._rounded else super().forward(input)
+        y: Tensor = _int8(input, self) if self._rounded else super().forward(input)
         return torch.addmm(y, input @ self.down.T, self.up.T) if self.rank else y
 
 

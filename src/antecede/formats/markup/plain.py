@@ -1,4 +1,4 @@
-"""Plain text, in which people still write code between backticks, leave HTML tags, and quote mail."""
+"""Plain text, in which people write code between backticks, leave HTML tags, and quote mail."""
 
 import re
 

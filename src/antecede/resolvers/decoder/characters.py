@@ -1,18 +1,17 @@
 """The cast: which names are one character's, decided once on the evidence of the whole text."""
 
 import heapq
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import product
 
-from antecede.core.cast import NARRATOR as LISTED_NARRATOR
-from antecede.core.cast import Cast, bearers, spelling
+from antecede.core.cast import NARRATOR, Cast, bearers, spelling
 from antecede.core.pronouns import THIRD_PERSON
 from antecede.english.names import Name, are_at_odds, could_share, initials
 from antecede.resolvers.decoder.chains import Chain
 from antecede.resolvers.decoder.markables import Markables
-from antecede.resolvers.decoder.ties import NARRATOR, Key, Table, Ties
+from antecede.resolvers.decoder.ties import Key, Table, Ties
 from antecede.resolvers.decoder.voices import Voices
 
 _MOST_NAMESAKES = 30
@@ -30,7 +29,7 @@ class _Group:
 
     counts: Counter[Key]
     chain: Chain
-    personal: bool
+    personal: bool = True
     listed: bool = False
     same: dict["_Group", float] = field(default_factory=dict)
     apart: dict["_Group", float] = field(default_factory=dict)
@@ -76,22 +75,21 @@ class Characters:
 
     def _gather_names(self) -> None:
         ties, persons = self._ties, Counter[Key]()
-        for markable, key in zip(self._markables, self.keys, strict=True):
-            if markable.name is not None or key == NARRATOR:
-                if key not in self._groups:
-                    chain = Chain(character=True, evidence=[0.0, 0.0])
-                    self._groups[key] = _Group(Counter({key: ties.counts[key]}), chain, True)
-                if markable.name is not None and not any(self._groups[key].chain.evidence):
-                    self._groups[key].chain.note_gender(markable)
-                persons[key] += markable.animate or key == NARRATOR
-        for key, _ in ties.counts.most_common():
-            if (group := self._groups.get(key)) is not None:
-                group.personal = 3 * persons[key] > ties.counts[key]
-                for gender, weight in enumerate(ties.called[key]):
-                    group.chain.evidence[gender] += weight
-                for word in _handles(key) if isinstance(key, Name) else ():
-                    if len(self._bearers[word]) < _MOST_NAMESAKES:
-                        self._bearers[word].append(key)
+        for number, key in self.keys.items():
+            markable = self._markables[number]
+            if key not in self._groups:
+                self._groups[key] = _Group(Counter({key: ties.counts[key]}), Chain(character=True))
+            if markable.name is not None:
+                self._groups[key].chain.note_gender(markable)
+            persons[key] += markable.animate or key == NARRATOR
+        for key, count in ties.counts.most_common():
+            group = self._groups[key]
+            group.personal = 3 * persons[key] > count
+            for gender, weight in enumerate(ties.called[key]):
+                group.chain.evidence[gender] += weight
+            if isinstance(key, Name):
+                for word in _handles(key):
+                    self._bearers[word] += [key] * (len(self._bearers[word]) < _MOST_NAMESAKES)
         for key, group in self._groups.items():
             group.same, group.apart = (self._by_group(t, key) for t in (ties.same, ties.apart))
 
@@ -104,9 +102,9 @@ class Characters:
         groups: dict[object, _Group] = {}
         matched = set()
         for number, markable in enumerate(self._markables if rows else ()):
-            key, places = self.keys[number], (markable.place, markable.anchor[:2])
+            key, places = self.keys.get(number), (markable.place, markable.anchor[:2])
             written = [spelling(voices.text.clean[slice(*place)]) for place in places]
-            written = written * markable.is_noun + [spelling(LISTED_NARRATOR)] * (key == NARRATOR)
+            written = written * markable.is_noun + [spelling(NARRATOR)] * (key == NARRATOR)
             if (found := next((words for words in written if words in rows), None)) is None:
                 continue
             matched.add(found)
@@ -116,42 +114,38 @@ class Characters:
                 chain = Chain(character=True, goes_by=goes_by, title=row.names[0])
                 groups[row] = _Group(Counter(), chain, markable.animate, listed=True)
             self.given[number] = groups[row].chain
-            if key in self._groups and not self._groups[key].listed:
+            if key is not None and not self._groups[key].listed:
                 self._join(groups[row], self._groups[key])
         missing = rows.keys() - matched
         return [name for row in cast for name in row.names if spelling(name) in missing]
 
     def _join_all(self) -> None:
         """The best-founded pair first, since each join tells more about the next."""
-        named = (group for key, group in self._groups.items() if key != NARRATOR)
-        order = {group: number for number, group in enumerate(named)}
-        queue: list[tuple[float, int, int]] = []
-        groups = {number: group for group, number in order.items()}
+        named = dict.fromkeys(group for key, group in self._groups.items() if key != NARRATOR)
+        queue: list[tuple[float, int, _Group, _Group]] = []
+        order = itertools.count()
 
-        def offer(group: _Group) -> None:
+        def offer(one: _Group, other: _Group) -> None:
+            if other is not one and other in named and (support := _support(one, other)) > 0:
+                heapq.heappush(queue, (-support, next(order), one, other))
+
+        def offer_all(group: _Group) -> None:
             alike = (self._groups[n] for name in group.names() for n in self._alike(name))
             for other in dict.fromkeys([*group.same, *alike]):
-                if (
-                    other is not group
-                    and other in order
-                    and (support := _support(group, other)) > 0
-                ):
-                    heapq.heappush(queue, (-support, order[group], order[other]))
+                offer(group, other)
 
-        for group in order:
-            offer(group)
+        for group in named:
+            offer_all(group)
         while queue:
-            support, *pair = heapq.heappop(queue)
-            one, other = sorted(
-                (groups[number] for number in pair), key=lambda g: (not g.listed, -g.counts.total())
-            )
+            support, _, *pair = heapq.heappop(queue)
+            one, other = sorted(pair, key=lambda g: (not g.listed, -g.counts.total()))
             if one.chain.joined or other.chain.joined:
                 continue
-            if (now := _support(one, other)) >= -support:
+            if _support(one, other) < -support:  # A join since then has changed it.
+                offer(one, other)
+            else:
                 self._join(one, other)
-                offer(one)
-            elif now > 0:
-                heapq.heappush(queue, (-now, *pair))  # type: ignore[arg-type]
+                offer_all(one)
 
     def _name_the_narrator(self, narrator: _Group) -> None:
         """By what others call them. Whoever the narration names is someone else."""
@@ -193,7 +187,8 @@ def _support(one: _Group, other: _Group) -> float:
         return 0
     same, apart = one.same.get(other, 0.0), one.apart.get(other, 0.0)
     rarer = min(one.counts.total(), other.counts.total())
-    alike = [pair for pair in product(one.names(), other.names()) if could_share(*pair, personal)]
+    pairs = itertools.product(one.names(), other.names())
+    alike = [pair for pair in pairs if could_share(*pair, personal)]
     if not alike:  # It takes a share of the rarer's mentions, so one link fuses no main characters.
         return min(1.0, (same - 3 * apart - _ONE_LINK) / rarer - _NICKNAME)
     if personal + same + _SLIPS * rarer - 2 * apart <= _LEAST:
@@ -211,5 +206,5 @@ def _may_bear(group: _Group, bearer: _Group, titled: Name) -> bool:
 def _could_be_one(one: _Group, other: _Group) -> bool:
     if len({one.chain.gender, other.chain.gender} - {None}) > 1:
         return False
-    pairs = product(one.names(_USUAL), other.names(_USUAL))
+    pairs = itertools.product(one.names(_USUAL), other.names(_USUAL))
     return not (one.personal and other.personal and any(are_at_odds(*pair) for pair in pairs))

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+import numpy as np
+
 from antecede.core.cast import NARRATOR
 from antecede.core.findings import Finding, Findings, Quotation, Slot, Status, Weighed
 from antecede.core.mention import Entity, Label, Traits
@@ -64,7 +66,7 @@ class _Finder:
         entity.narrates = chain is self._decoding.characters.narrator
         if entity.narrates and not chain.names:
             entity.title = chain.title or NARRATOR
-        kinds = 0
+        kinds = np.zeros(len(KINDS))
         for number in chain.members:
             markable = self._markables[number]
             if markable.sort is Sort.EVENT:
@@ -79,7 +81,7 @@ class _Finder:
                 entity.called[markable.family] += 1
             else:
                 entity.others.append(markable.place)
-        if entity.size and kinds.max() > 0.35 * kinds.sum():
+        if kinds.max() > 0.35 * kinds.sum():
             entity.kind = KINDS[kinds.argmax()]
         return entity
 
@@ -142,7 +144,7 @@ class _Finder:
             *(who and who.whole for who in (utterance.speaker, utterance.addressee)),
         )
         place, clean = speech[:2], self._decoding.voices.text.clean
-        hearer = addressee and self._entity(addressee)
+        hearer = self._entity(addressee) if addressee else None
         if speech.label is not None and speaker is not None:
             said = clean[speech.start : speech.end]
             place = (speech.end - len(said.lstrip()), speech.start + len(said.rstrip()))

@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from math import log1p
 
+from antecede.core.cast import NARRATOR
 from antecede.core.pronouns import Family
 from antecede.resolvers.decoder.chains import Chain, Chains, gender_of
 from antecede.resolvers.decoder.characters import Characters
 from antecede.resolvers.decoder.markables import Markable, Markables, Sort
 from antecede.resolvers.decoder.splits import count_of, split_antecedent
-from antecede.resolvers.decoder.ties import NARRATOR
 from antecede.resolvers.decoder.weights import (
     Candidate,
     Weights,
@@ -53,14 +53,14 @@ class Linker:
         for number, markable in enumerate(markables):
             if number in characters.given:
                 self.chains.put(number, characters.given[number])
-            elif markable.name or characters.keys[number] == NARRATOR:
+            elif number in characters.keys:
                 self.chains.put(number, characters.bearer(number))
 
     def link_all(self) -> None:
         for number, markable in enumerate(self._markables):
             links = self._markables.weights(markable.anchor.link)
             none = links.pop(number, 0.0)
-            if number in self._characters.given or self._characters.keys[number] == NARRATOR:
+            if number in self._characters.given or self._characters.keys.get(number) == NARRATOR:
                 pass
             elif markable.sort is Sort.THIRD:
                 self._link_pronoun(number, markable, links, none)

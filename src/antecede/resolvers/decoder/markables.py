@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from antecede.core.document import Token
+from antecede.core.document import Sentence, Token
 from antecede.core.findings import Place, Slot
 from antecede.core.mention import Label
 from antecede.core.pronouns import SPEAKERS, THIRD_PERSON, Family, is_third_person, words
@@ -153,7 +153,8 @@ class _Sentence:
         self, tokens: Sequence[Token], number: int, paragraph: int, paratext: Stretches
     ) -> None:
         self._tokens, self._number, self._paragraph = tokens, number, paragraph
-        self._parse, self._paratext, self._tree = Parse(tokens), paratext, None
+        self._parse, self._paratext = Parse(tokens), paratext
+        self._tree: Sentence | None = None
         self._is_cased = any(not token.text.islower() and token.text.isalpha() for token in tokens)
         self._ends = [token.end for token in tokens]
 
@@ -174,7 +175,7 @@ class _Sentence:
                 word = token.lower
                 sort = Sort.SPEAKER if word in _FIRST_PERSON else Sort.HEARER
                 one = self._pronoun(Sort.OTHER if word in _WE else sort, token, anchor)
-            elif anchor.mention < _LIKELY or token.tag == "SYM" and not token.text.isascii():
+            elif anchor.mention < _LIKELY or (token.tag == "SYM" and not token.text.isascii()):
                 continue
             else:
                 one = self._noun(token, anchor)
@@ -250,7 +251,7 @@ class _Sentence:
         return own
 
     def _is_bare_description(self, extent: Sequence[Token], head: Token) -> bool:
-        """ "The company", but not "the new company", "the company that won" or "Ana, the captain"."""
+        """ "The company", but not "the new company", "the company that won" or "Ana, the pilot"."""
         bare = len(extent) == 2 and extent[0].lower in ("the", "this") and head.tag == "NN"
         return (
             bare

@@ -71,7 +71,7 @@ def marginals(
         total = sum(reached.values())
         forward = {state: reached[state] / total for state in heaviest(reached, _BEAM)}
         lattice.append((forward, edges))
-    backward, found = dict.fromkeys(forward, 1.0), []
+    backward, found = dict.fromkeys(forward, 1.0), list[dict[Speaker, float]]()
     for forward, edges in reversed(lattice):
         shares, earlier = defaultdict[Speaker, float](float), defaultdict[State, float](float)
         total = sum(mass * backward.get(state, 0.0) for state, mass in forward.items())
@@ -83,7 +83,7 @@ def marginals(
         largest = max(earlier.values())
         backward = {state: mass / largest for state, mass in earlier.items()}
         found.append(shares)
-    return found[::-1]  # type: ignore[return-value]
+    return found[::-1]
 
 
 class Speakers:
@@ -170,10 +170,9 @@ class Speakers:
             ]
             answers = {chain for one in beside for chain in one.vocatives}
             tag = {} if utterance.tag is None else chains.masses({utterance.tag: 1.0})
-            inside = (markables[n] for n in markables.within(*utterance.speech[:2]))
-            called = utterance.vocatives | {
-                chains[markables.numbers[m.at]] for m in inside if m.sort is Sort.THIRD
-            }
+            inside = markables.within(*utterance.speech[:2])
+            spoken_of = {chains[n] for n in inside if markables[n].sort is Sort.THIRD}
+            called = utterance.vocatives | spoken_of
             likely = [*heaviest(own, 3), *tag, *(c for n in near for c in heaviest(masses[n], 1))]
             likely += sorted(answers, key=lambda chain: chain.members[:1])
             utterance.candidates = {None: {"pointer": logged(nobody[number]), "nobody": 1.0}}

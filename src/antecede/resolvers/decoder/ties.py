@@ -1,17 +1,17 @@
 """Count, over a whole text, the evidence that two names are one person's, or two people's."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from itertools import combinations, groupby, pairwise, product
 
+from antecede.core.cast import NARRATOR
 from antecede.core.pronouns import Family
 from antecede.english.names import Name
 from antecede.resolvers.decoder.markables import Markable, Markables, Sort
 from antecede.resolvers.decoder.voices import CONVERSATION, Speech, Voices
 
 #: A name, or the narrator.
-Key = Hashable
-NARRATOR: Key = "(narrator)"
+Key = Name | str
 Table = defaultdict[Key, defaultdict[Key, float]]
 _ANSWERS, _SPOKE_LAST = 0.8, 0.5  # in links: that whoever is called speaks next, or just spoke
 _TALK = 1.5  # in meetings: that one speaks straight after the other
@@ -37,12 +37,13 @@ class Ties:
 
     def __init__(self, markables: Markables, voices: Voices) -> None:
         self._markables, self._voices = markables, voices
-        self.keys = [key_of(markable, voices) for markable in markables]
-        self.counts = Counter(key for key in self.keys if key is not None)
+        found = ((number, key_of(markable, voices)) for number, markable in enumerate(markables))
+        self.keys = {number: key for number, key in found if key is not None}
+        self.counts = Counter(self.keys.values())
         self.same, self.apart = _table(), _table()
         #: The name pointers' weight from "he" and from "she".
         self.called: dict[Key, list[float]] = defaultdict(lambda: [0.0, 0.0])
-        self._stands_for: list[dict[Key, float]] = []
+        self._stands_for: dict[int, dict[Key, float]] = {n: {k: 1.0} for n, k in self.keys.items()}
         self._count_links()
         self._count_meetings()
         self._count_turns()
@@ -50,13 +51,9 @@ class Ties:
     def _masses(self, weights: dict[int, float]) -> dict[Key, float]:
         masses: dict[Key, float] = {}
         for number, weight in weights.items():
-            own = {self.keys[number]: 1.0} if self.keys[number] is not None else {}
-            for key, share in (own or self._behind(number)).items():
+            for key, share in self._stands_for.get(number, {}).items():
                 masses[key] = masses.get(key, 0.0) + weight * share
         return masses
-
-    def _behind(self, number: int) -> dict[Key, float]:
-        return self._stands_for[number] if number < len(self._stands_for) else {}
 
     def _tie(self, table: Table, one: Key, other: Key, weight: float) -> None:
         if one != other:
@@ -65,33 +62,27 @@ class Ties:
 
     def _count_links(self) -> None:
         markables = self._markables
-        for number, (markable, key) in enumerate(zip(markables, self.keys, strict=True)):
+        for number, markable in enumerate(markables):
             anchor = markable.anchor
             weights = markables.weights(anchor.link if markable.is_noun else anchor.name)
             weights.pop(number, None)
             masses = {k: mass for k, mass in self._masses(weights).items() if mass > 0.05}
-            self._stands_for.append(masses if key is None else {})
-            if key is not None:
+            if (key := self.keys.get(number)) is not None:
                 for other, mass in masses.items():
-                    self._tie(
-                        self.same,
-                        key,
-                        other,
-                        mass * (_BY_SPELLING if _end_alike(key, other) else 1),
-                    )
-                for near, weight in weights.items():
-                    if weight > 0.9 and self._states(markables[near], markable):
+                    share = _BY_SPELLING if _end_alike(key, other) else 1
+                    self._tie(self.same, key, other, mass * share)
+                for near in (n for n, weight in weights.items() if weight > 0.9 and markable.name):
+                    if markables[near].name and markables[near].sentence == markable.sentence:
                         self._tie(self.same, key, self.keys[near], _STATED)
-            elif markable.sort is Sort.THIRD and markable.family < Family.IT:
-                for other, mass in masses.items():
-                    self.called[other][markable.family] += mass
-
-    def _states(self, one: Markable, other: Markable) -> bool:
-        return bool(one.name and other.name) and one.sentence == other.sentence
+            elif masses:
+                self._stands_for[number] = masses
+                if markable.sort is Sort.THIRD and markable.family < Family.IT:
+                    for other, mass in masses.items():
+                        self.called[other][markable.family] += mass
 
     def _count_meetings(self) -> None:
         """One voice names both in one sentence. The narrator meets whoever is in the narration."""
-        named = [(m, key) for m, key in zip(self._markables, self.keys, strict=True) if m.name]
+        named = [(markable, markable.name) for markable in self._markables if markable.name]
         voices = self._voices
         for (_, speech), group in groupby(
             named, lambda p: (p[0].sentence, voices.speech_at(p[0].at))
@@ -112,10 +103,7 @@ class Ties:
 
     def _called_in(self, speech: Speech) -> Iterator[Key]:
         for number in self._markables.within(*speech[:2]):
-            if (
-                self._markables[number].head.relation == "vocative"
-                and self.keys[number] is not None
-            ):
+            if self._markables[number].head.relation == "vocative" and number in self.keys:
                 yield self.keys[number]
 
     def _count_turns(self) -> None:

@@ -191,7 +191,7 @@ class Stream:
         """At the end of its paragraph, or where the narrator takes over."""
         narrated = self._field("quote")[dash + 2 :].argmax(1) == OUTSIDE_SPEECH
         after = dash + 2 + np.append(narrated | (gaps[dash + 2 :] == PARAGRAPH), True).argmax()
-        return int(self._words.ends[min(self._base + after, len(self._words.ends)) - 1])
+        return int(self._words.ends[min(self._base + int(after), len(self._words.ends)) - 1])
 
     def _sentences(self, tokens: Ints, edges: list[int]) -> list[list[Tagged]]:
         starts = self._words.starts[self._base + tokens].tolist()

@@ -1,4 +1,4 @@
-"""Read the model-labelled answers for stretches of the raw text. labels/README.md has the format."""
+"""Read the model-labelled answers for stretches of raw text, as labels/README.md has them."""
 
 import json
 from collections.abc import Iterator, Mapping

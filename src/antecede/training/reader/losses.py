@@ -128,7 +128,7 @@ class Losses:
         def alike(values: Tensor) -> Tensor:
             return values[words, None] == values
 
-        scores = (query / math.sqrt(width)) @ fields[name][:, width : 2 * width].T
+        scores: Tensor = (query / math.sqrt(width)) @ fields[name][:, width : 2 * width].T
         scores = scores + by_distance.gather(1, _buckets()[words, : len(boundaries)])
         scores = scores + if_same * (alike(labels["spelling"]) & (offsets != 0))
         allowed = alike(labels["passage"])

@@ -14,15 +14,28 @@ _STANDARD = replace(_NINE_LAYERS, layers=11, rank=64)
 _CORPORA = {"gum": 26, "litbank": 21, "ewt": 10, "gap": 7, "twins": 21}
 _FIRST = _CORPORA | {"everyday passages": 7, "targeted passages": 8}
 _LABELLED = {
-    **{"gum": 11, "litbank": 6.5, "ewt": 2, "gap": 4, "twins": 6},
-    **{"everyday passages": 1.7, "targeted passages": 1.7, "genres passages": 4},
+    "gum": 11,
+    "litbank": 6.5,
+    "ewt": 2,
+    "gap": 4,
+    "twins": 6,
+    "everyday passages": 1.7,
+    "targeted passages": 1.7,
+    "genres passages": 4,
     "twins passages": 2,
-    **{"fiction answers": 9.5, "wikipedia answers": 3.5, "web answers": 2.7},
-    **{"meetings answers": 2, "manuals answers": 1.6},
+    "fiction answers": 9.5,
+    "wikipedia answers": 3.5,
+    "web answers": 2.7,
+    "meetings answers": 2,
+    "manuals answers": 1.6,
 }
 _MADE = {
-    **{"fiction in one gender": 13, "wikipedia in one gender": 4, "hidden tags": 8},
-    **{"hidden nouns in fiction": 4, "hidden nouns in wikipedia": 11, "hidden nouns in manuals": 2},
+    "fiction in one gender": 13,
+    "wikipedia in one gender": 4,
+    "hidden tags": 8,
+    "hidden nouns in fiction": 4,
+    "hidden nouns in wikipedia": 11,
+    "hidden nouns in manuals": 2,
 }
 
 

@@ -17,7 +17,8 @@ _SAYS = (
     r"|remarked|inquired|demanded|whispered|murmured|muttered|declared|repeated|suggested|shouted"
     r"|retorted|rejoined|explained|responded|protested|admitted|agreed|interrupted|called|urged)"
 )
-_WHO = r"(?P<who>he|she|I|(?:[A-Z]\w{1,3} \. )?(?:[A-Z]\w+ ){0,2}[A-Z]\w+|(?:the|his|her|my)(?: \w+){1,2}?)"
+_NAME = r"(?:[A-Z]\w{1,3} \. )?(?:[A-Z]\w+ ){0,2}[A-Z]\w+"
+_WHO = rf"(?P<who>he|she|I|{_NAME}|(?:the|his|her|my)(?: \w+){{1,2}}?)"
 _TAGS = [
     re.compile(rf"{first} {second}(?: \w+ly)?(?= (?:[.,;:]|in|with|as|to) | \.$)")
     for first, second in ((f"(?P<verb>{_SAYS})", _WHO), (_WHO, f"(?P<verb>{_SAYS})"))
