@@ -13,11 +13,11 @@ from antecede.core.cast import Cast
 from antecede.core.edit_options import EditKeywords, EditOptions
 from antecede.core.errors import InputError, UsageError
 from antecede.core.resolution import Excerpt, Resolution
+from antecede.filtering.marks import Filter
 from antecede.formats.endings import FORMATS
 from antecede.formats.files import ending_of
 from antecede.formats.markup.reading import Markup, markup_of
 from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, cast_from, load, settled
-from antecede.resolvers.constraints import Filter
 
 #: A loader may have taken the markup out already, and its document still has the file's name.
 _SIGNS = {"markdown": "", "html": r"</[A-Za-z]|<(?i:p|br|html)\b", "srt": "-->", "vtt": "-->"}

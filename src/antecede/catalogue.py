@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from antecede.core.errors import ModelError, UsageError
+from antecede.filtering.marks import Filter
 from antecede.resolvers.base import Resolver
-from antecede.resolvers.constraints import Filter
 from antecede.resolvers.rules.baselines import CombinedResolver, RandomResolver, RankingResolver
 from antecede.resolvers.rules.centering import CenteringResolver, bfp, cot
 from antecede.resolvers.rules.hobbs import HOBBS

@@ -14,9 +14,9 @@ from antecede.core.edit_options import DEFAULTS, EditOptions, Names, Style, Unit
 from antecede.core.errors import InputError, UsageError
 from antecede.core.resolution import Resolution
 from antecede.core.text import Text
+from antecede.filtering.marks import Filter
 from antecede.formats.markup.reading import Markup
 from antecede.pipeline import DEFAULT_RESOLVER, Pipeline, cast_from, follows_entities, settled
-from antecede.resolvers.constraints import Filter
 from antecede.runtime.extras import from_extra
 from antecede.syntax.spacy_parser import read_doc
 

@@ -15,10 +15,10 @@ from antecede.core.edit_options import DEFAULTS, Names, Style, Unit
 from antecede.core.errors import UsageError
 from antecede.core.findings import Place
 from antecede.core.resolution import Resolution
+from antecede.filtering.marks import Filter
 from antecede.formats.markup.reading import Markup
 from antecede.formats.placing import place
 from antecede.pipeline import DEFAULT_RESOLVER
-from antecede.resolvers.constraints import Filter
 from antecede.runtime.extras import from_extra
 
 with from_extra("llama-index"):

@@ -19,13 +19,13 @@ from antecede.core.mention import Kind, Passage, mentions_in
 from antecede.core.resolution import Choice, Excerpt, NounPhrase, Resolution
 from antecede.core.text import Span, Text, is_missing
 from antecede.english.mentions import passages_from, read_passages
-from antecede.english.nonreferring import attributes_of
+from antecede.filtering.marks import Filter, mark_under
+from antecede.filtering.published import attributes_of
 from antecede.formats.cast_check import CastCheck
 from antecede.formats.cast_list import read_cast
 from antecede.formats.conversation import messages_of
 from antecede.formats.markup.reading import Markup, read_text
 from antecede.resolvers.base import Request, Resolver
-from antecede.resolvers.constraints import Filter, mark_under
 from antecede.resolvers.questions import Place, pose
 from antecede.syntax.parser import Parser
 

@@ -10,10 +10,10 @@ from antecede.catalogue import RESOLVERS
 from antecede.core.cast import Character
 from antecede.core.edit_options import DEFAULTS, EditOptions
 from antecede.core.errors import InputError, ModelError
+from antecede.filtering.marks import Filter
 from antecede.formats.rows import Row, json_line
 from antecede.jobs import chunk_rows, error_row, output_row, resolve_row
 from antecede.pipeline import Pipeline, load
-from antecede.resolvers.constraints import Filter
 from antecede.runtime.checksums import CHECKSUMS, checksum, visible_files
 from antecede.runtime.folder import MANIFEST, SHIPPED
 

@@ -9,7 +9,7 @@ from typer import Argument, BadParameter, Option
 from antecede.catalogue import RESOLVERS
 from antecede.core import edit_options
 from antecede.core.edit_options import HELP
-from antecede.resolvers.constraints import Filter as FilterName
+from antecede.filtering.marks import Filter as FilterName
 from antecede.runtime.reader.layout import KINDS
 
 if TYPE_CHECKING:

@@ -8,12 +8,12 @@ from typer import Option
 from antecede.cli import options
 from antecede.cli.streams import answer_rows, input_rows, show
 from antecede.core.resolution import NounPhrase
+from antecede.filtering.marks import Filter
 from antecede.formats.display import printable
 from antecede.formats.rows import ReadOptions, Row, json_line
 from antecede.formats.terminal import phrase_lines
 from antecede.jobs import content_of, output_row
 from antecede.pipeline import load
-from antecede.resolvers.constraints import Filter
 
 
 def phrases(

@@ -127,9 +127,7 @@ class Mention:
     paragraph: int = 0
     quoted: bool = False
     expletive: str = ""  # the construction, if it is an "it" that refers to nothing
-    paper_mark: str = ""  # why each filter holds it to be non-referring
-    extended_mark: str = ""
-    bare_mark: str = ""  # the rest of the extended filter, which no learned resolver sees
+    marks: dict[str, str] = field(default_factory=dict)  # what each filter has said of it
 
     @property
     def start(self) -> int:

@@ -3,11 +3,16 @@
 from collections.abc import Iterator
 
 from antecede.core.document import CLAUSES, Phrase, Token
+from antecede.core.mention import Mention
 from antecede.core.pronouns import words
 
 NEGATIONS = words("not n't never")
 COPULAS = words("be become remain seem")
 FINITE_TAGS = words("VBD VBP VBZ MD")
+_QUANTIFIER_NOUNS = words(
+    "lot lots plenty number dozen dozens hundreds thousands millions billions scores couple "
+    "handful bunch loads tons heaps majority multitude host"
+)
 
 
 def predicate_parts(clause: Phrase) -> Iterator[Phrase]:
@@ -94,3 +99,11 @@ def main_clause(phrase: Phrase) -> Phrase:
     while path and path[-1].label in CLAUSES and not any(map(_is_verbal, clause.children)):
         clause = path.pop()
     return clause
+
+
+def is_quantifier_noun(mention: Mention) -> bool:
+    """As in "busloads of tourists", where the tourists are what there is to refer to."""
+    word, after = mention.head.lower, mention.head.position + 1
+    counts = word in _QUANTIFIER_NOUNS or word.endswith(("load", "loads", "fuls"))
+    following = mention.sentence.tokens[after : after + 1]
+    return counts and mention.determiner != "the" and [t.lower for t in following] == ["of"]

@@ -7,10 +7,8 @@ from antecede.core.mention import Animacy, Kind, Mention, Passage, Role, Traits,
 from antecede.core.pronouns import SPEAKERS, is_third_person, words
 from antecede.core.text import Text
 from antecede.english.agreement import traits_of
-from antecede.english.bare_nouns import bare_noun_mark
 from antecede.english.expletives import expletive_kind
-from antecede.english.karttunen import extended_mark, is_quantifier_noun
-from antecede.english.nonreferring import paper_mark
+from antecede.english.grammar import is_quantifier_noun
 from antecede.syntax.parser import Parser
 from antecede.syntax.projection import is_coordination
 
@@ -85,12 +83,8 @@ def find_mentions(sentence: Sentence) -> list[Mention]:
     for mention in mentions:
         if mention.head.lower == "it" and mention.kind is Kind.PRONOUN:
             mention.expletive = expletive_kind(sentence.tokens, mention.head.position)
-        elif mention.kind in (Kind.NAME, Kind.DESCRIPTION):
-            mention.paper_mark = paper_mark(mention)
-            mention.extended_mark = extended_mark(mention)
-            mention.bare_mark = "" if mention.extended_mark else bare_noun_mark(mention)
-            if is_quantifier_noun(mention):
-                mention.traits = Traits()
+        elif mention.kind in (Kind.NAME, Kind.DESCRIPTION) and is_quantifier_noun(mention):
+            mention.traits = Traits()
     mentions += _pairs(mentions)
     mentions.sort(key=lambda m: (m.tokens[-1].position, 1) if m.members else (m.head.position, 0))
     return mentions

@@ -1,7 +1,6 @@
 """What rules a candidate out for the rule-based resolvers: the filter, agreement and binding."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from antecede.core.mention import Animacy, Entity, Fit, Kind, Mention, Role
 from antecede.core.pronouns import Case, Family, form_of
@@ -9,9 +8,9 @@ from antecede.english.agreement import agreement
 from antecede.english.binding import NOT_LOCAL, binding
 from antecede.english.entities import Entities, traits_so_far
 from antecede.english.expletives import TIME_UNITS
-from antecede.english.karttunen import SHORT_TERM, is_in_scope, is_quantifier_noun
-
-Filter = Literal["extended", "paper", "off"]
+from antecede.english.grammar import is_quantifier_noun
+from antecede.filtering.karttunen import SHORT_TERM, is_in_scope
+from antecede.filtering.marks import Filter, mark_under
 
 
 def excluded_entities(
@@ -37,14 +36,6 @@ def binders_of(pronoun: Mention, neighbours: Sequence[Mention]) -> list[Mention]
     before = (m for m in reversed(neighbours) if m.head.start < pronoun.start)
     local = [mention for mention in before if binding(pronoun, mention)[0] is Fit.YES]
     return sorted(local, key=lambda m: (m is not pronoun.container, m.role is not Role.SUBJECT))
-
-
-def mark_under(filter: Filter, mention: Mention) -> str:
-    if filter == "off":
-        return ""
-    if filter == "paper":
-        return mention.paper_mark
-    return mention.extended_mark or mention.bare_mark
 
 
 def agrees(family: Family, candidate: Mention, entity: Entity | None) -> tuple[Fit, str]:

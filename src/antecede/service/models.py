@@ -12,11 +12,11 @@ from fastapi import Response
 from antecede.core.cast import Cast
 from antecede.core.errors import AntecedeError, ModelError
 from antecede.core.resolution import SCHEMA
+from antecede.filtering.marks import Filter
 from antecede.formats.rows import Row, json_line
 from antecede.formats.tables.json_rows import TOO_DEEP, is_too_deep
 from antecede.jobs import output_row
 from antecede.pipeline import Pipeline, load
-from antecede.resolvers.constraints import Filter
 from antecede.runtime.downloads import no_downloads
 from antecede.service.availability import missing_download
 

@@ -10,16 +10,13 @@ from antecede.catalogue import make_resolver
 from antecede.core.document import Document
 from antecede.core.mention import Kind, Mention, Passage, mentions_in
 from antecede.core.question import Answer
-from antecede.english.bare_nouns import bare_noun_mark
-from antecede.english.karttunen import extended_mark
 from antecede.english.mentions import read_passages
-from antecede.english.nonreferring import paper_mark
 from antecede.evaluation.metrics.documents import Judged, paired_bootstrap
 from antecede.evaluation.metrics.judging import Key
 from antecede.evaluation.tables import Cell, Table, percent
+from antecede.filtering.marks import Filter, mark_under
 from antecede.formats.annotated import Annotated
 from antecede.resolvers.base import Discourse, PronounResolver, Request, findings_of
-from antecede.resolvers.constraints import Filter, mark_under
 
 _RESOLVERS = ("lrc", "hobbs", "most-recent", "bfp", "cot")
 _FILTERS: tuple[Filter, ...] = ("off", "paper", "extended")
@@ -146,20 +143,15 @@ def _removal(texts: Sequence[_Prepared]) -> Table:
     )
 
 
-def _mark(mentions: Sequence[Mention], filter: Filter) -> None:
-    """The filter's work, which `find_mentions` does once for each phrase."""
-    for mention in mentions if filter != "off" else ():
-        paper_mark(mention)
-        if filter == "extended" and not extended_mark(mention):
-            bare_noun_mark(mention)
-
-
 def _timing(texts: Sequence[_Prepared]) -> Table:
     nouns = [m for text in texts for m in text.mentions if m.kind in (Kind.NAME, Kind.DESCRIPTION)]
     marking, search = (dict.fromkeys(_FILTERS, float("inf")) for _ in range(2))
     for filter in _FILTERS * _TIMINGS:
+        for noun in nouns:
+            noun.marks.clear()
         began = time.process_time()
-        _mark(nouns, filter)
+        for noun in nouns:
+            mark_under(filter, noun)
         marked = time.process_time()
         for text in texts:
             text.answers("cot", filter)

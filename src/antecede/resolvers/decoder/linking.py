@@ -50,7 +50,7 @@ class Linker:
         self.choices: dict[int, Choice] = {}  # those of third-person pronouns
         self._votes = _later_votes(markables)
         self._latest: dict[Family, Chain] = {}
-        for number, markable in enumerate(markables):
+        for number in range(len(markables)):
             if number in characters.given:
                 self.chains.put(number, characters.given[number])
             elif number in characters.keys:

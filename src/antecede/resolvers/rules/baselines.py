@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from antecede.core.mention import Fit, Mention, Utterance
 from antecede.core.pronouns import form_of
 from antecede.core.question import Candidate, Question, Verdict
+from antecede.filtering.marks import Filter
 from antecede.resolvers.base import Discourse, Read, locate
-from antecede.resolvers.constraints import Filter, agrees
+from antecede.resolvers.constraints import agrees
 from antecede.resolvers.rules.search import MOST_RECENT, Finding, SearchResolver
 from antecede.resolvers.rules.sieve import SieveResolver
 

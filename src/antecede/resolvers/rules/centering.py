@@ -14,8 +14,9 @@ from antecede.core.pronouns import Case, form_of
 from antecede.core.question import Answer, Candidate
 from antecede.english.binding import binding
 from antecede.english.entities import Entities
+from antecede.filtering.marks import Filter
 from antecede.resolvers.base import Discourse
-from antecede.resolvers.constraints import Constraints, Filter
+from antecede.resolvers.constraints import Constraints
 from antecede.resolvers.rules.lrc import LRC_F
 from antecede.resolvers.rules.search import (
     LOOK_BACK,

@@ -9,8 +9,9 @@ from antecede.core.mention import Fit, Kind, Mention, Utterance
 from antecede.core.question import Answer, Candidate
 from antecede.english.binding import NOT_LOCAL
 from antecede.english.entities import Entities
+from antecede.filtering.marks import Filter
 from antecede.resolvers.base import Discourse, PronounResolver
-from antecede.resolvers.constraints import Constraints, Filter, binders_of
+from antecede.resolvers.constraints import Constraints, binders_of
 
 LOOK_BACK = 30  # sentences
 

@@ -8,8 +8,8 @@ from antecede.core.mention import Kind, Mention, Passage, Utterance, mentions_in
 from antecede.core.question import Answer
 from antecede.english.entities import Entities
 from antecede.english.names import initials, read_name
+from antecede.filtering.marks import Filter
 from antecede.resolvers.base import Discourse
-from antecede.resolvers.constraints import Filter
 from antecede.resolvers.rules.search import Order, SearchResolver, breadth_first
 
 Cluster = list[Mention]

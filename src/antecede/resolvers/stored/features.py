@@ -17,6 +17,8 @@ from antecede.english.agreement import agreement
 from antecede.english.binding import binding
 from antecede.english.grammar import opener_of, subject_of
 from antecede.english.names import read_name
+from antecede.filtering.karttunen import extended_mark
+from antecede.filtering.published import paper_mark
 from antecede.resolvers.rules.hobbs import HOBBS
 from antecede.runtime.lexicon import look_up
 
@@ -155,7 +157,7 @@ class MentionTable:
             traits.animacy,
             traits.sure,
             _DETERMINERS.get(mention.determiner, 5 if possessed and form is None else 0),
-            bool(mention.paper_mark) + 2 * bool(mention.extended_mark),
+            _marked(mention),
             _EXPLETIVES.get(mention.expletive, 0),
             mention.quoted,
             min(mention.depth, 9),
@@ -264,3 +266,10 @@ def one_hot(values: NDArray[Any], columns: dict[str, int]) -> NDArray[np.float32
     spread = np.zeros((*values.shape[:-1], sizes.sum()), dtype=np.float32)
     np.put_along_axis(spread, values[..., : len(sizes)] + (sizes.cumsum() - sizes), 1, axis=-1)
     return spread
+
+
+def _marked(mention: Mention) -> int:
+    """These models were trained without the filter's marks for bare nouns."""
+    if mention.kind not in (Kind.NAME, Kind.DESCRIPTION):
+        return 0
+    return bool(paper_mark(mention)) + 2 * bool(extended_mark(mention))

@@ -1,8 +1,9 @@
 import pytest
 from trees import clause, mentions, referents
 
-from antecede.english import karttunen
-from antecede.english.nonreferring import Attributes, attributes_of
+from antecede.filtering import karttunen
+from antecede.filtering.marks import mark_under
+from antecede.filtering.published import Attributes, attributes_of
 
 VAN = "(NP (DT a) (NN van))"
 RENT = f"(VP (VB rent) {VAN})"
@@ -55,7 +56,7 @@ def denied(verb, complement):
     ],
 )
 def test_figure_1(tree, words, mark):
-    assert mentions(tree)[words].paper_mark == mark
+    assert mark_under("paper", mentions(tree)[words]) == mark
 
 
 def test_all_seven_attributes():
@@ -94,7 +95,7 @@ def test_all_seven_attributes():
     ],
 )
 def test_polarity_through_stacked_verbs(tree, lasts):
-    assert (mentions(tree)["a van"].extended_mark == "") == lasts
+    assert (mark_under("extended", mentions(tree)["a van"]) == "") == lasts
 
 
 def test_a_quantifier_noun_gives_way_to_what_it_counts():

@@ -1,10 +1,7 @@
-"""The extended filter's rules for phrases with no article, which the published rule passes over.
-
-The learned resolvers were trained without these marks, so they are kept apart from the others.
-"""
+"""The extended filter's rules for phrases with no article, which the published one ignores."""
 
 from antecede.core.mention import Kind, Mention, Role
-from antecede.english.karttunen import mark_as_indefinite
+from antecede.filtering.karttunen import mark_as_indefinite
 
 
 def bare_noun_mark(mention: Mention) -> str:

@@ -1,6 +1,4 @@
-"""The filter for noun phrases that introduce nothing that a pronoun could pick up.
-
-This is the published rule, after Karttunen (1976). That study had appositives marked by hand;
+"""The published rule, after Karttunen (1976). That study had appositives marked by hand;
 ours come from the parse. Its extensions are in karttunen.py.
 """
 

@@ -12,11 +12,12 @@ from antecede.english.grammar import (
     FINITE_TAGS,
     is_finite,
     is_negated,
+    is_quantifier_noun,
     opener_of,
     predicate_parts,
     subject_of,
 )
-from antecede.english.nonreferring import INDEFINITES, MODALS
+from antecede.filtering.published import INDEFINITES, MODALS, paper_mark
 
 TRUE, OPEN, FALSE = 1, 0, -1
 #: What follows for a verb's complement when the verb is affirmed, and when it is negated.
@@ -47,22 +48,16 @@ _WITH_THAT = _table(
 )
 _WANTING = words("want need promise desire expect propose request suggest seek")
 _WANTING_FOR = words("look ask hope wait yearn")
-QUANTIFIER_NOUNS = words(
-    "lot lots plenty number dozen dozens hundreds thousands millions billions scores couple "
-    "handful bunch loads tons heaps majority multitude host"
-)
 SHORT_TERM = "short-term"
 
 
 def extended_mark(mention: Mention) -> str:
-    """The reason for the extended filter's mark, or "". The paper's mark must be set first."""
+    """The reason for the extended filter's mark, or ""."""
     if is_quantifier_noun(mention):
         return "quantifier noun"
-    if mention.determiner not in INDEFINITES or mention.paper_mark in (
-        "appositive",
-        "numeric value",
-    ):
-        return mention.paper_mark
+    mark = paper_mark(mention)
+    if mention.determiner not in INDEFINITES or mark in ("appositive", "numeric value"):
+        return mark
     return mark_as_indefinite(mention)
 
 
@@ -78,14 +73,6 @@ def mark_as_indefinite(mention: Mention) -> str:
         return ""
     polarity, cause = _polarity(mention)
     return "" if polarity == TRUE else f"{SHORT_TERM}, {cause}"
-
-
-def is_quantifier_noun(mention: Mention) -> bool:
-    """As in "busloads of tourists", where the tourists are what there is to refer to."""
-    word, after = mention.head.lower, mention.head.position + 1
-    counts = word in QUANTIFIER_NOUNS or word.endswith(("load", "loads", "fuls"))
-    following = mention.sentence.tokens[after : after + 1]
-    return counts and mention.determiner != "the" and [t.lower for t in following] == ["of"]
 
 
 def is_in_scope(candidate: Mention, pronoun: Mention) -> bool:

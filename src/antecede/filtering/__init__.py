@@ -1,0 +1,1 @@
+"""The filter for noun phrases that introduce nothing that a pronoun could pick up."""
