@@ -44,7 +44,28 @@ def test_command_example(line, command, tmp_path, monkeypatch):
     assert out or len(list(tmp_path.iterdir())) == 2
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def dead_links(page):
+    def leads_somewhere(file, heading):
+        target = page.parent / file if file else page
+        if not (heading and target.exists()):
+            return target.exists()
+        prose = re.sub(r"(?s)```.*?```", "", target.read_text(encoding="utf-8"))
+        titles = re.findall(r"(?m)^#+ (.*)", prose.lower())
+        return heading in {re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles}
+
+    links = re.findall(r"\]\(([\w./-]*)(?:#([^)\s]*))?\)", page.read_text(encoding="utf-8"))
+    return ["#".join(link) for link in links if not leads_somewhere(*link)]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [*PAGES, ROOT / "CHANGELOG.md", *ROOT.glob("[lp]*/README.md")],
+    ids=lambda page: str(page.relative_to(ROOT)),
+)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([\w./-]+)\)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert dead_links(page) == []
+
+
+def test_a_link_to_a_missing_heading_is_dead(tmp_path):
+    (page := tmp_path / "a.md").write_text("## `One`, two\n[a](#one-two) [b](a.md#three) [c](b.md)")
+    assert dead_links(page) == ["a.md#three", "b.md#"]

@@ -21,7 +21,18 @@ def last_sentence(brackets):
     ],
 )
 def test_a_restriction_is_kept_and_a_long_one_means_no_edit(modifier, wanted):
-    assert last_sentence(clause(f"(NP-SBJ {PATIENTS} {modifier})", "came") + THEY_REST) == wanted
+    habit = f"(S (NP-SBJ {PATIENTS} {modifier}) (VP (VBP come)) (. .))"
+    assert last_sentence(habit + THEY_REST) == wanted
+
+
+def test_those_who_did_something_once_are_definite_the_second_time():
+    event = clause(f"(NP-SBJ {PATIENTS} (PP (IN with) (NP (NN gout))))", "came")
+    assert last_sentence(event + THEY_REST) == "The patients rested."
+
+
+def test_a_nationality_keeps_its_capital():
+    habit = "(S (NP-SBJ (JJ French) (NNS cooks)) (VP (VBP travel)) (. .))"
+    assert last_sentence(habit + clause("Ana", "met", "them")) == "Ana met French cooks."
 
 
 def test_an_object_her_is_no_possessive():

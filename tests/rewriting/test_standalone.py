@@ -16,6 +16,7 @@ IMAGE = {"type": "image_url", "image_url": {"url": "it.png"}}
     [
         TURNS,
         iter(TURNS),
+        list(zip(("human", "ai", "human"), TURNS, strict=True)),
         [{"role": role, "content": text} for role, text in zip(ROLES, TURNS, strict=True)],
         [{"content": [IMAGE, {"type": "text", "text": text}]} for text in TURNS],
         [*TURNS[:2], {"role": "assistant", "content": None}, {"tool_calls": []}, TURNS[2]],
@@ -34,6 +35,23 @@ def test_descriptions_are_replaced_unless_the_options_say_otherwise(load):
     assert load("standard").standalone([*turns, ""]) == ""
 
 
+def test_a_system_message_is_never_a_source(load):
+    turns = [("system", "You sell the Piccola."), ("user", "How much does it cost?")]
+    last = load("standard").last_turn(turns)
+    assert (last.text, [span.text for span in last.unresolved]) == (turns[1][1], ["it"])
+
+
+@pytest.mark.parametrize(
+    ("turns", "wanted"),
+    [
+        (["My niece has a cough.", "I am sorry.", "Can she swim?"], "Can my niece swim?"),
+        (["Hello.", "Your parcel has left.", "When will it come?"], "When will my parcel come?"),
+    ],
+)
+def test_the_users_own_things_are_mine(load, turns, wanted):
+    assert load("standard").standalone(zip(ROLES, turns, strict=True)) == wanted
+
+
 @pytest.mark.parametrize(
     ("turns", "message"),
     [
@@ -41,7 +59,7 @@ def test_descriptions_are_replaced_unless_the_options_say_otherwise(load):
         ({"role": "user", "content": "Hi."}, "a list"),
         ([], "no turns"),
         (["Hi.", None], r"turns\[1\] is None"),
-        ([["user", "Hi."]], r"turns\[0\] is \['user'"),
+        ([["Hello.", "Hi."]], r"turns\[0\] is \['Hello"),
         ([{"role": "user", "text": "Hi."}], r'turns\[0\] has no "content"'),
         ([{"content": 5}], r"turns\[0\]"),
     ],
