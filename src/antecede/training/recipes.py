@@ -20,6 +20,7 @@ from antecede.runtime.checkpoint import ROBERTA_LARGE, Floats
 from antecede.runtime.encoder import Architecture, Encoder
 from antecede.runtime.folder import MANIFEST, SHIPPED, ModelFolder, read_tensors, write_tensors
 from antecede.runtime.reader.network import Network
+from antecede.runtime.reader.weights import copy_network
 from antecede.training.rankers import Knowledge, train_baseline_ranker, train_knowledge
 
 if TYPE_CHECKING:
@@ -118,7 +119,6 @@ def _reader(name: str, run: Run) -> dict[str, Any]:
 
 def _accurate(run: Run) -> dict[str, Any]:
     from antecede.training import accurate
-    from antecede.training.reader.adapting import copy_network
     from antecede.training.reader.finishing import settings_with_reasoner
     from antecede.training.reader.known import known_texts
     from antecede.training.reasoner import Example, fit_reasoner, shuffle_twins
@@ -149,7 +149,7 @@ def _accurate(run: Run) -> dict[str, Any]:
             raise InputError("No pronoun of your files is in doubt, so there is nothing to learn.")
         tensors = teach("documents", shuffle_twins(doubtful, 7), 4e-4, tensors)
     write_tensors(run.output / REASONER_FILE, tensors)
-    copy_network(base, run.output)
+    copy_network(base.network, run.output)
     encoder = Encoder(architecture, run.output / REASONER_FILE, run.threads)
     sharpness = before.get("sharpness", {"pronoun": 1, "blank": 1})
     settings |= {

@@ -1,5 +1,6 @@
 """A reader's weights on disk."""
 
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -33,3 +34,10 @@ def load_weights(path: Path) -> dict[str, Floats]:
     for name in [name for name in stored if name.endswith(".scale")]:
         stored[name.removesuffix(".scale")] *= stored.pop(name)[:, None]
     return stored
+
+
+def copy_network(source: Path, output: Path) -> None:
+    """From one folder to another. Only a reader that is whole has a tokenizer of its own."""
+    for name in (WEIGHTS_FILE, TOKENIZER_FILE):
+        if (source / name).exists():
+            shutil.copyfile(source / name, output / name)

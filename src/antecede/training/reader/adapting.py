@@ -1,7 +1,6 @@
 """Go on training a reader, on a user's files or on the public data, and refit its decoder."""
 
 import logging
-import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,7 @@ from antecede.resolvers.decoder.resolver import current_settings
 from antecede.runtime.folder import ModelFolder
 from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.network import Network
-from antecede.runtime.reader.weights import TOKENIZER_FILE, WEIGHTS_FILE, save_weights
+from antecede.runtime.reader.weights import WEIGHTS_FILE, copy_network, save_weights
 from antecede.training.optimiser import Schedule
 from antecede.training.reader.calibration import calibrate
 from antecede.training.reader.decoder_weights import fit_weights
@@ -83,12 +82,6 @@ def _labelled(paths: Sequence[Path]) -> Iterator[Passage]:
         yield from labelled
 
 
-def copy_network(model: ModelFolder, output: Path) -> None:
-    for name in (WEIGHTS_FILE, TOKENIZER_FILE):
-        if (path := model.network / name).exists():
-            shutil.copyfile(path, output / name)
-
-
 def adapt(
     start: ModelFolder,
     passages: Passages,
@@ -105,13 +98,13 @@ def adapt(
     rates = (RATE if size.rank else _FULL_RATE, RATE)
     plan = Plan(schedule, rates, frozen=size.layers // 3, shard=min(_SHARD, words // 3), width=2)
     logger.info("Training on %d words", words)
-    teacher = Teacher.of(size, start.network, _KEPT_UP)
+    teacher = Teacher.of(start, _KEPT_UP)
     source = Mixture({"own": excerpts(passages.training)}, {"own": 1})
     reader = Reader.open(size, start.network)
     checkpoint = checkpoints / "reader.safetensors"
-    training = Training(reader, teacher.network.folder, source, plan, checkpoint)
-    training.run(threads, teacher)
-    copy_network(start, output)
+    training = Training(reader, teacher.network.folder, source, plan, checkpoint, teacher)
+    training.run(threads)
+    copy_network(start.network, output)
     save_weights(output / WEIGHTS_FILE, training.weights())
     known = known_texts({"": passages.held_out}, Network(size, output, threads=1), threads)
     fitted = calibrate(known, fit_weights(known, settings["decoder"]), settings["min_probability"])

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +10,20 @@ from antecede.formats.rows import read_annotated
 from antecede.resolvers.decoder.resolver import ReaderResolver
 from antecede.resolvers.decoder.second_opinion import SecondOpinion
 from antecede.resolvers.decoder.weights import FEATURES_VERSION, PRIORS
-from antecede.runtime.encoder import Encoder
+from antecede.resolvers.reasoner.scoring import REASONER_FILE
+from antecede.runtime.encoder import Architecture, Encoder
+from antecede.runtime.folder import NEWEST_FORMAT, SHIPPED, ModelFolder
 from antecede.runtime.reader.network import Network
+from antecede.runtime.reader.weights import copy_network
 from antecede.training.public_data import commercial, dpr_development
 from antecede.training.reader.answers import read_answers
 from antecede.training.reader.calibration import calibrate
 from antecede.training.reader.decoder_weights import fit_blend, fit_sharpness, fit_weights
-from antecede.training.reader.known import Known
+from antecede.training.reader.known import Known, known_texts
 from antecede.training.reader.passages import Passage, from_chains
-from antecede.training.reader.public_data import read_passages
+from antecede.training.reader.public_data import read_passages, twins_of
 from antecede.training.reader.raw_text import GENRES, read_genre
+from antecede.training.reader.stages import Folders, Stage, words_read
 from antecede.training.reader.treebanks import from_annotated
 
 
@@ -42,6 +47,26 @@ def fitted_settings(network: Network, texts: Sequence[Known], data: Path) -> dic
     resolver = ReaderResolver(network, settings | {"choice_sharpness": 1})
     sharpness = fit_sharpness(resolver, dpr_development(data))
     return {"features": FEATURES_VERSION, **settings, "choice_sharpness": sharpness}
+
+
+def ship(name: str, stages: Sequence[Stage], folders: Folders, novels: Path, threads: int) -> None:
+    """Make the last stage's network a shipped model. `accurate` has that of `standard`."""
+    size, folder, data = stages[-1].size, SHIPPED / name, folders.data
+    copy_network(folders.run / stages[-1].name, folder)
+    network = Network(size, folder, threads=1)
+    texts = known_texts(unseen_passages(data, folders.project, novels), network, threads)
+    settings = {"format": NEWEST_FORMAT, "kind": "reader", "reader": asdict(size)}
+    settings |= {"words_read": words_read(stages, folders.run)}
+    settings |= fitted_settings(network, texts, data)
+    ModelFolder(folder, settings).save()
+    if name == "standard":
+        accurate = ModelFolder.open(SHIPPED / "accurate")
+        own = {key: accurate.settings[key] for key in ("kind", "network", "encoder", "sharpness")}
+        architecture = Architecture.from_dict(own["encoder"])
+        encoder = Encoder(architecture, accurate.path / REASONER_FILE, threads)
+        hard = known_texts({"": twins_of(dpr_development(data))}, network, threads)
+        settings = settings_with_reasoner(settings | own, texts, hard, encoder)
+        ModelFolder(accurate.path, settings).save()
 
 
 def settings_with_reasoner(

@@ -10,7 +10,8 @@ import numpy as np
 import torch
 
 from antecede.runtime.checkpoint import Floats
-from antecede.runtime.reader.layout import FIELDS, Size
+from antecede.runtime.folder import ModelFolder
+from antecede.runtime.reader.layout import FIELDS
 from antecede.runtime.reader.network import Network
 from antecede.runtime.reader.weights import TOKENIZER_FILE, WEIGHTS_FILE, load_weights
 from antecede.runtime.reader.words import Pieces
@@ -36,11 +37,12 @@ class Teacher:
     tasks: Collection[str]
 
     @classmethod
-    def of(cls, size: Size, folder: Path, tasks: Collection[str]) -> "Teacher":
-        heads = Reader(replace(size, layers=0, vocabulary=1))
-        stored = load_weights(folder / WEIGHTS_FILE).items()
+    def of(cls, model: ModelFolder, tasks: Collection[str]) -> "Teacher":
+        network = Network.of(model, threads=1)
+        heads = Reader(replace(network.size, layers=0, vocabulary=1))
+        stored = load_weights(model.network / WEIGHTS_FILE).items()
         heads.load({name: tensor for name, tensor in stored if name.startswith("relation.")})
-        return cls(Network(size, folder, threads=1), heads.requires_grad_(False), tasks)
+        return cls(network, heads.requires_grad_(False), tasks)
 
     def fields(self, batch: Batch) -> Fields:
         pieces = self.network.pieces
@@ -66,9 +68,15 @@ class Training:
     """`base` is the folder with the reader's tokenizer."""
 
     def __init__(
-        self, reader: Reader, base: Path, source: Source, plan: Plan, checkpoint: Path
+        self,
+        reader: Reader,
+        base: Path,
+        source: Source,
+        plan: Plan,
+        checkpoint: Path,
+        teacher: Teacher | None = None,
     ) -> None:
-        self._reader, self._source, self._plan = reader, source, plan
+        self._reader, self._source, self._plan, self._teacher = reader, source, plan, teacher
         self._pieces = Pieces(base / TOKENIZER_FILE, reader.size)
         self._measure_ranges()
         reader.freeze(plan.frozen)
@@ -76,8 +84,8 @@ class Training:
         rates = {name: plan.rates[not name.startswith(("layers", "norm"))] for name in learning}
         self.optimiser = Optimiser(learning, rates, checkpoint)
 
-    def run(self, threads: int, teacher: Teacher | None = None) -> None:
-        reader, plan = self._reader, self._plan
+    def run(self, threads: int) -> None:
+        reader, plan, teacher = self._reader, self._plan, self._teacher
 
         def shard(number: int) -> Shard[Batch]:
             *rngs, last = (Random(f"{plan.seed} {number} {part}") for part in range(_PARTS + 1))

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,10 +10,12 @@ from pathlib import Path
 import torch
 
 from antecede.core.atomic import write_whole
+from antecede.runtime.folder import SHIPPED, ModelFolder
 from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.network import Network
-from antecede.runtime.reader.weights import WEIGHTS_FILE, load_weights, save_weights
-from antecede.training.reader.fitting import Plan, Training
+from antecede.runtime.reader.weights import TOKENIZER_FILE, WEIGHTS_FILE, load_weights, save_weights
+from antecede.training.reader.fitting import Plan, Teacher, Training
+from antecede.training.reader.losses import WEIGHTS
 from antecede.training.reader.model import Reader
 from antecede.training.reader.sampling import Mixture
 from antecede.training.reader.sources import all_sources
@@ -27,6 +30,7 @@ class Stage:
     size: Size
     plan: Plan
     shares: Mapping[str, float]  # of the words read, by source
+    teacher: str = ""  # a shipped model, whose probabilities for every output are learned
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +41,21 @@ class Folders:
 
 
 def training_of(stage: Stage, before: Stage | None, folders: Folders) -> Training:
-    """The stage before also labels this one's raw text."""
+    """Made examples are labelled by the stage's teacher, or else by the stage before."""
     torch.manual_seed(0)
-    base, teacher = stage.size.source.fetch(), None
+    base, labeller = stage.size.source.fetch(), None
     reader = Reader(stage.size).load_published(base)
     if before is not None:
         reader.load(load_weights(folders.run / before.name / WEIGHTS_FILE))
-        teacher = Network(before.size, folders.run / before.name, threads=1)
-    mixture = Mixture(all_sources(folders.data, folders.project, teacher), stage.shares)
+        labeller = Network(before.size, folders.run / before.name, threads=1)
+    teacher = None
+    if stage.teacher:
+        teacher = Teacher.of(ModelFolder.open(SHIPPED / stage.teacher), WEIGHTS)
+        labeller = teacher.network
+    mixture = Mixture(all_sources(folders.data, folders.project, labeller), stage.shares)
     plan = replace(stage.plan, seed=stage.name)
-    return Training(reader, base, mixture, plan, folders.run / stage.name / CHECKPOINT_FILE)
+    checkpoint = folders.run / stage.name / CHECKPOINT_FILE
+    return Training(reader, base, mixture, plan, checkpoint, teacher)
 
 
 def run_stages(stages: Sequence[Stage], folders: Folders, threads: int) -> None:
@@ -58,6 +67,8 @@ def run_stages(stages: Sequence[Stage], folders: Folders, threads: int) -> None:
             training = training_of(stage, before, folders)
             training.run(threads)
             save_weights(folder / WEIGHTS_FILE, training.weights())
+            if not stage.size.rank:
+                shutil.copyfile(stage.size.source.fetch() / TOKENIZER_FILE, folder / TOKENIZER_FILE)
             write_whole(folder / LOG_FILE, json.dumps(training.optimiser.log, indent=1))
         (folder / CHECKPOINT_FILE).unlink(missing_ok=True)
 
