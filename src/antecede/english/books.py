@@ -82,7 +82,8 @@ def _body(text: Text) -> Place:
         listed = len(re.findall(r"(?i)\bchapter \w|\b(?-i:[IVXL]+)\.? (?-i:[A-Z])", words)) > 3
         lower_case = sum(word.islower() for word in words.split())
         is_prose = words[0] in "\"'—" or lower_case >= (_SHORTEST_PROSE if len(words) > 80 else 2)
-        if is_prose and not listed and _ENDS_A_SENTENCE.search(words):
+        ended = _ENDS_A_SENTENCE.search(words) or lower_case > 2 * _SHORTEST_PROSE
+        if is_prose and ended and not listed:
             return (start if chapter is None else chapter) if is_book else first, last
         is_book = is_book or listed or bool(_OPENS_A_BOOK.match(words))
         if _CHAPTER.match(words) and not listed:

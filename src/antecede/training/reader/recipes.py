@@ -29,6 +29,14 @@ _LABELLED = {
     "meetings answers": 2,
     "manuals answers": 1.6,
 }
+_MORE_LABELLED = _LABELLED | {
+    "genres passages": 8,
+    "twins passages": 3.5,
+    "fiction answers": 19,
+    "wikipedia answers": 14,
+    "meetings answers": 3,
+    "manuals answers": 2,
+}
 _MADE = {
     "fiction in one gender": 13,
     "wikipedia in one gender": 4,
@@ -48,5 +56,7 @@ def _plan(words: int, rate: float, *, cooling: float, frozen: int = 3) -> Plan:
 STANDARD = (
     Stage("corpora", _NINE_LAYERS, _plan(2_500_000, 5e-4, cooling=0.7, frozen=0), _FIRST),
     Stage("examples", _STANDARD, _plan(5_000_000, 4e-4, cooling=0.3), _LABELLED | _MADE),
+    Stage("answers", _STANDARD, _plan(7_500_000, 4e-4, cooling=0), _MORE_LABELLED | _MADE),
+    Stage("labels", _STANDARD, _plan(2_600_000, 3e-4, cooling=0.95), _MORE_LABELLED),
 )
 RECIPES = {"standard": STANDARD}
