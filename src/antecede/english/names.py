@@ -32,6 +32,7 @@ TITLES = {
         Gender.UNKNOWN,
     ),
 }
+RANKS = frozenset(title for title, gender in TITLES.items() if not gender)
 COMPANY_ENDINGS = words("inc ltd llc plc corp co gmbh ag corporation company limited")
 # These say whose wife or daughter someone is: "Mrs. Ashby" is seldom the text's plain "Ashby".
 _FAMILY_TITLES = words("mrs miss lady madame mme")
@@ -82,6 +83,8 @@ def could_share(one: Name, other: Name, personal: bool) -> bool:
         return True
     if not personal:  # "Halvern" for "Halvern Foods", but no "York"
         return long.words[: len(short.words)] == short.words
+    if (one.title,) == other.words or (other.title,) == one.words:  # "the Colonel"
+        return True
     return is_variant(one, other) or (one.words == other.words and "" in (one.title, other.title))
 
 

@@ -19,6 +19,7 @@ class Chain:
     """Markables are given by their numbers, in order."""
 
     members: list[int] = field(default_factory=list)
+    first: int = -1  # the first to be put in it, which a pronoun may choose before its turn
     nouns: list[int] = field(default_factory=list)
     names: list[int] = field(default_factory=list)
     called: list[float] = field(default_factory=lambda: [0.0] * len(Family))  # by each pronoun
@@ -121,11 +122,13 @@ class Chains:
     def __getitem__(self, number: int) -> Chain:
         """One that has none yet gets its own, which a pronoun that comes before it may choose."""
         if (chain := self._own[number]) is None:
-            chain = self._own[number] = Chain()
+            chain = self._own[number] = Chain(first=number)
         return chain if chain.joined is None else chain.whole
 
     def put(self, number: int, chain: Chain, rivals: Mapping[Chain, float] | None = None) -> None:
         self._own[number] = chain
+        if chain.first < 0:
+            chain.first = number
         self._beliefs.pop(number, None)
         if rivals:
             self._beliefs[number] = tuple(rivals.items())

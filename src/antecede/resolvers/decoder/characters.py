@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from antecede.core.cast import NARRATOR, Cast, bearers, spelling
 from antecede.core.pronouns import THIRD_PERSON
-from antecede.english.names import Name, are_at_odds, could_share, initials
+from antecede.english.names import RANKS, Name, are_at_odds, could_share, initials
 from antecede.resolvers.decoder.chains import Chain
 from antecede.resolvers.decoder.markables import Markables
 from antecede.resolvers.decoder.ties import Key, Table, Ties
@@ -17,9 +17,9 @@ from antecede.resolvers.decoder.voices import Voices
 _MOST_NAMESAKES = 30
 # In links: what one can be worth, and what like names need beyond being people's.
 _ONE_LINK, _LEAST = 0.7, 0.3
-# As shares of the rarer name's mentions: the links that unlike names need, and the meetings that
-# are put down to the network's errors.
-_NICKNAME, _SLIPS = 0.1, 0.03
+# As shares of the rarer name's mentions: the links that join a lone first name to another name,
+# those that join two surnames, and the meetings that are put down to the network's errors.
+_NICKNAME, _ALIAS, _SLIPS = 0.08, 0.2, 0.03
 _USUAL = 0.05  # A name that is rarer than this beside a character's commonest may be a slip.
 
 
@@ -39,6 +39,9 @@ class _Group:
         names = [(key, n) for key, n in self.counts.most_common(12) if isinstance(key, Name)]
         # A full name that comes twice is no slip.
         return [n for n, count in names if count >= least * names[0][1] or len(n.words) > 1 < count]
+
+    def has_surname(self) -> bool:
+        return any(name.title or len(name.words) > 1 for name in self.names(_USUAL))
 
 
 class Characters:
@@ -175,9 +178,10 @@ class Characters:
 
 
 def _handles(name: Name) -> Sequence[str]:
-    return sorted({name.words[0], name.words[-1], initials(name)}, key=len, reverse=True)[
-        : 3 if len(name.words) > 1 else 1
-    ]
+    """The words by which names that could be its bearer's are found."""
+    short = initials(name) if len(name.words) > 1 else ""
+    rank = name.title if name.title in RANKS else ""
+    return [word for word in dict.fromkeys((name.words[0], name.words[-1], short, rank)) if word]
 
 
 def _support(one: _Group, other: _Group) -> float:
@@ -190,7 +194,9 @@ def _support(one: _Group, other: _Group) -> float:
     pairs = itertools.product(one.names(), other.names())
     alike = [pair for pair in pairs if could_share(*pair, personal)]
     if not alike:  # It takes a share of the rarer's mentions, so one link fuses no main characters.
-        return min(1.0, (same - 3 * apart - _ONE_LINK) / rarer - _NICKNAME)
+        if one.has_surname() and other.has_surname():
+            return min(1.0, (same - 3 * apart - _ONE_LINK) / rarer - _ALIAS)
+        return min(1.0, (same - 1.5 * apart - _ONE_LINK) / rarer - _NICKNAME)
     if personal + same + _SLIPS * rarer - 2 * apart <= _LEAST:
         return 0
     # A surname may be any of a family's, so first names are settled before it.

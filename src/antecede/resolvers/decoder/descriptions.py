@@ -7,6 +7,7 @@ from antecede.resolvers.decoder.chains import Chain, Chains
 from antecede.resolvers.decoder.markables import Markables, Sort
 
 _LEAST_SHARE = 0.5
+_SLIPS = 0.1  # of a chain's members: the meetings that are put down to errors
 _DOUBT = 0.7  # in mentions: the weight of its standing for no one known
 
 
@@ -49,4 +50,5 @@ def join_descriptions(markables: Markables, chains: Chains) -> None:
 
 
 def _act_together(markables: Markables, chains: Chains, chain: Chain, character: Chain) -> bool:
-    return any(chains[mate] is character for n in chain.members for mate in markables.mates(n))
+    met = sum(chains[mate] is character for n in chain.members for mate in markables.mates(n))
+    return met > _SLIPS * len(chain.members)

@@ -14,6 +14,7 @@ from antecede.resolvers.decoder.markables import Markable, Markables, Sort
 from antecede.resolvers.decoder.splits import count_of, split_antecedent
 from antecede.resolvers.decoder.weights import (
     Candidate,
+    Features,
     Weights,
     heaviest,
     log_odds,
@@ -108,8 +109,8 @@ class Linker:
         voted = chains.masses(self._votes.pop(number, {}))
         mates = {chains[near] for near in self._markables.mates(number)}
         new = {
-            "link": logged(no_link),
-            "name": logged(no_name),
+            **_pointed(no_link, no_name),
+            "new": 1.0,
             "new_person": float(family < Family.IT),
             "no_mention": max(0.0, -log_odds(pronoun.anchor.mention)),
         }
@@ -120,12 +121,15 @@ class Linker:
         ):
             link, name = linked.get(chain, 0.0), named.get(chain, 0.0)
             others = sum(chain.called) - chain.called[family]
+            if not chain.members:  # Only the name pointer looks ahead.
+                link += no_link * name
+            elif self._is_far(chain, number):
+                name += no_name * link
             features = {
-                "link": logged(link + no_link * name * (not chain.members)),
-                "name": logged(name + no_name * link * self._is_far(chain, number)),
+                **_pointed(link, name),
                 "run": log1p(voted.get(chain, 0.0) / _FAIR_VOTE),
+                "ahead": float(not chain.members),
                 "other_pronoun": others / (sum(chain.called) + 1),
-                "nameless": float(bool(chain.members) and not chain.nouns and not chain.parts),
             }
             reason = "same clause" if chain in mates else chain.clash(family)
             candidates.append(Candidate(chain, features, reason))
@@ -200,6 +204,10 @@ class Linker:
         # A wrong name spoils every pronoun after it, while a description alone does no harm.
         if choice.candidates[0].probability > _LIKELY or not own.is_noun:
             self._take(choice, links)
+
+
+def _pointed(link: float, name: float) -> Features:
+    return {"link": logged(link), "name": logged(name), "either": logged((link + name) / 2)}
 
 
 def _later_votes(markables: Markables) -> dict[int, dict[int, float]]:

@@ -2,10 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from math import log
+from math import exp, log
 from typing import NamedTuple
 
-from antecede.core.pronouns import Family
 from antecede.resolvers.decoder.chains import Chain, Chains
 from antecede.resolvers.decoder.linking import Choice
 from antecede.resolvers.decoder.markables import Markables
@@ -78,10 +77,11 @@ class Referents:
         weakest = min(inherited, *(referent.trust for referent in referents))
         return {
             "choice": log_odds(best.probability),
+            "link": log_odds(exp(best.features["link"])),
             "name": best.features["name"],
-            "link": best.features["link"],
+            "no_name": logged(markables.weights(pronoun.anchor.name).get(number, 0.0)),
             "weakest": log(0.05 + 0.95 * weakest),
             "mention": logged(pronoun.anchor.mention),
-            "thing": float(pronoun.family >= Family.IT),
+            "split": float(len(referents) > 1),
             "bias": 1.0,
         }

@@ -77,9 +77,9 @@ class ReaderResolver(Resolver):
             others = {
                 at for at in others if not any(a <= at < b for a, b in [*places, pronoun.place])
             }
-            for name, pointer in (("link", pronoun.anchor.link), ("name", pronoun.anchor.name)):
+            for pointer in (pronoun.anchor.link, pronoun.anchor.name):
                 mass = sum(w for at, w in pointer.items() if start <= at < end or at in others)
-                scores[i] += self.weights["pronouns"][name] * logged(mass)
+                scores[i] += logged(mass) / 2
             if chain is not None and (chain in ruled_out or chain.clash(pronoun.family)):
                 scores[i] += _RULED_OUT
         return scores

@@ -14,12 +14,14 @@ Option = TypeVar("Option")
 #: Every feature, with its weight before any fitting.
 PRIORS: Weights = {
     "pronouns": {
-        "link": 0.45,  # the log of each pointer's weight on the entity
-        "name": 0.45,
+        "link": 0.2,  # the log of each pointer's weight on the entity
+        "name": 0.2,
+        "either": 0.5,  # that of their mean
         "run": 0.5,  # the votes of the later pronouns that link to this one
+        "ahead": 0.0,  # The entity is yet to be mentioned.
         "other_pronoun": -2.0,  # the share of the entity's pronouns that are of another family
-        "nameless": -0.5,
-        "new_person": -1.0,  # for "he" or "she", starting an entity
+        "new": 0.0,  # starting an entity
+        "new_person": -1.0,  # the same, for "he" or "she"
         "no_mention": 0.3,  # how sure the network is that it refers to nothing
     },
     "nouns": {
@@ -47,11 +49,12 @@ PRIORS: Weights = {
     # These two are logistic curves, which give the probabilities that users see.
     "link_calibration": {
         "choice": 0.5,  # the log-odds of the logit's choice
-        "name": 0.2,  # those of each pointer alone
-        "link": 0.1,
+        "link": 0.2,  # those of the link pointer alone
+        "name": 0.2,  # the log of the name pointer's weight on the entity
+        "no_name": -0.2,  # and on no noun at all
         "weakest": 0.5,  # the log of the weakest link on the way to the referent
         "mention": 0.2,
-        "thing": 0.0,  # "it" or "they"
+        "split": 0.0,  # The referent is two or more phrases.
         "bias": 0.0,
     },
     "speaker_calibration": {"choice": 0.6, "weakest": 0.5, "bias": 0.0},

@@ -51,9 +51,9 @@ class Known:
         return decode(self.markables, self.voices, weights, review=review)
 
     def entity_of(self, chain: Chain | None) -> int | None:
-        """That of most of a chain's latest nouns, or else of its last member."""
+        """That of most of a chain's latest nouns, or else of its last member or of one to come."""
         chain = chain and chain.whole
-        members = (chain.nouns[-9:] or chain.members[-1:]) if chain else ()
+        members = (chain.nouns[-9:] or chain.members[-1:] or [chain.first]) if chain else ()
         votes = Counter(self.entities[n] for n in members if n in self.entities)
         return votes.most_common(1)[0][0] if votes else None
 
