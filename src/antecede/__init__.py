@@ -21,7 +21,7 @@ from antecede.core.text import Span
 from antecede.pipeline import Pipeline, load
 from antecede.runtime.spacy_pipeline import default_pipeline as spacy_pipeline
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AntecedeError",
     "Choice",
