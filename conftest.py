@@ -5,6 +5,7 @@ from pathlib import Path
 HEAVY = [
     Path(__file__).parent / path
     for path in (
+        "src/antecede/training/accurate.py",
         "src/antecede/training/optimiser.py",
         "src/antecede/training/reader",
         "src/antecede/training/reasoner.py",

@@ -3,7 +3,7 @@ import threading
 import numpy as np
 import pytest
 import torch
-from toy import toy_roberta
+from pytorch.toy import toy_roberta
 
 from antecede.resolvers.reasoner.cloze import Cloze, mask
 from antecede.runtime.checkpoint import Source

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import torch
-from toy import toy_roberta
+from pytorch.toy import toy_roberta
 
 from antecede.runtime.checkpoint import Source
 from antecede.runtime.reader.graph import reader_graph

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 from corpus import conllu
-from toy import toy_reader, toy_roberta
+from pytorch.toy import toy_reader, toy_roberta
 
 import antecede
 from antecede.runtime.checkpoint import Source
