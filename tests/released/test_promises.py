@@ -8,6 +8,8 @@ from contextlib import closing
 import pytest
 from released.freeze import HERE, assemble, restore_times
 
+from antecede.runtime.folder import SHIPPED
+
 #: The wording of a rewrite may improve, so these need only be there.
 REWRITING = ("rewritten", "edits")
 ONE_WORKER = ("--workers", 1)
@@ -83,6 +85,31 @@ def test_an_encoders_folder_gives_the_same_referents_and_choices(answers, tmp_pa
 
     folder = HERE / kind if kind == "standard" else assemble(kind, tmp_path / kind)
     assert decisions(*answers(folder)) == decisions(*frozen_answers(f"{kind}-folder"))
+
+
+@pytest.mark.parametrize("kind", ["standard", pytest.param("accurate", marks=pytest.mark.slow)])
+def test_a_readers_folder_keeps_its_referents_under_the_new_decoder(answers, tmp_path, kind):
+    def referents(rows):
+        return [(link["pronoun"], link["referents"]) for row in rows for link in row["links"]]
+
+    folder = shutil.copytree(HERE / "b7c1d73" / "standard", tmp_path / kind)
+    shutil.copy(HERE / "b7c1d73" / kind / "model.json", folder)
+    if kind == "accurate":
+        shutil.copy(SHIPPED / "accurate" / "reasoner.safetensors", folder)
+    results, choices = answers(folder)
+    assert referents(results) == referents(rows_of(HERE / "b7c1d73" / "results" / "standard.jsonl"))
+    assert [row["choice"] for row in choices if row["id"] == "gender"] == [
+        row["choice"] for row in frozen_answers("standard-folder")[1] if row["id"] == "gender"
+    ]
+
+
+def test_a_cast_list_binds_all_its_names(load, caplog):
+    story = (HERE / "b7c1d73" / "story.txt").read_text(encoding="utf-8")
+    result = load(cast=HERE / "b7c1d73" / "cast.csv").resolve(story)
+    wordings = [{span.text for span in cluster.mentions} for cluster in result.clusters]
+    for names in ({"Birdie", "Edith Marlow", "Marlow"}, {"Roe", "Captain Roe"}):
+        assert any(names <= own for own in wordings)
+    assert not caplog.records
 
 
 @pytest.mark.parametrize("options", [(), ("--recount",)])

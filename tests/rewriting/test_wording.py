@@ -1,0 +1,60 @@
+"""Each kind of bad wording, on real text. The bar is off, so only the wording can stop an edit."""
+
+import pytest
+
+
+@pytest.fixture
+def rewrite(load):
+    return lambda text, **more: load("standard").resolve(text, **more).rewrite(min_probability=0)
+
+
+@pytest.mark.parametrize(
+    ("text", "piece"),
+    [
+        ("Hale & Voss opened a shop. It closed in May.", "Voss closed"),
+        ("F# is a language. It is terse.", "F is terse"),
+        ("Mr. and Mrs. Dunn came late. His coat was wet.", "Mrs. Dunn's coat"),
+        ("The dispatch-\ner wakes at six. It sleeps at ten.", "dispatch- er"),
+    ],
+)
+def test_a_name_or_a_word_is_never_copied_in_part(rewrite, text, piece):
+    assert piece not in rewrite(text).replace("& Voss", "")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tenants can download their receipts.",
+        "Ana left. Send the form to her@example.org.",
+        'The tool skips the disk, and prints "Cannot mount the disk because it is busy".',
+        "my sister she works in a bank",
+        "If a node calls another node, then it must wait.",
+    ],
+)
+def test_what_an_edit_would_spoil_stays(rewrite, text):
+    assert rewrite(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        ("Mark cells in the sheet and clear them.", "clear the cells."),
+        ("Peel 4 carrots and grate them.", "grate the 4 carrots."),
+        ("Comfortable boots! I wear them daily.", "I wear the boots daily."),
+        ("> Ana wants the spring\n> catalogues. Send them today.", "the spring catalogues today."),
+        ("The nurse who came on Monday rang. She was late.", "The nurse was late."),
+        ("Norway's Fjelltek said that its sales fell.", "that Fjelltek's sales fell."),
+        ("Tom mended the gate. It took him all week.", "It took Tom all week."),
+    ],
+)
+def test_a_second_mention_is_definite_short_and_clean(rewrite, text, ending):
+    assert rewrite(text).endswith(ending)
+
+
+def test_a_heading_starts_a_new_subject(rewrite):
+    text = "## Velmar\n\nVelmar eases coughs.\n\n## Tolvex\n\nIt is not for infants."
+    assert "Velmar is not" not in rewrite(text, markup="markdown")
+
+
+def test_a_team_is_not_made_singular(rewrite):
+    assert "Wales leads" not in rewrite("Wales scored twice, and they lead by ten points.")
