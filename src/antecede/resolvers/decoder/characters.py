@@ -15,8 +15,9 @@ from antecede.resolvers.decoder.ties import Key, Table, Ties
 from antecede.resolvers.decoder.voices import Voices
 
 _MOST_NAMESAKES = 30
-# In links: what one can be worth, and what like names need beyond being people's.
-_ONE_LINK, _LEAST = 0.7, 0.3
+# In links: what one can be worth, what like names need beyond being people's, and what it is worth
+# that they have one first name.
+_ONE_LINK, _LEAST, _FIRST_NAME = 0.7, 0.3, 4
 # As shares of the rarer name's mentions: the links that join a lone first name to another name,
 # those that join two surnames, and the meetings that are put down to the network's errors.
 _NICKNAME, _ALIAS, _SLIPS = 0.08, 0.2, 0.03
@@ -197,10 +198,10 @@ def _support(one: _Group, other: _Group) -> float:
         if one.has_surname() and other.has_surname():
             return min(1.0, (same - 3 * apart - _ONE_LINK) / rarer - _ALIAS)
         return min(1.0, (same - 1.5 * apart - _ONE_LINK) / rarer - _NICKNAME)
-    if personal + same + _SLIPS * rarer - 2 * apart <= _LEAST:
-        return 0
-    # A surname may be any of a family's, so first names are settled before it.
+    # A surname may be any of a family's, so first names count for more, and are settled before it.
     first_name = any(a.words[0] == b.words[0] and len(a.words + b.words) > 2 for a, b in alike)
+    if personal * (1 + _FIRST_NAME * first_name) + same + _SLIPS * rarer - 2 * apart <= _LEAST:
+        return 0
     return 1 + first_name + (same + 0.5) / (same + 2 * apart + 0.1 * rarer + 2)
 
 

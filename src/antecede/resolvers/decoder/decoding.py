@@ -47,7 +47,7 @@ def decode(
     review: Review | None = None,
 ) -> Decoding:
     characters = Characters(markables, voices, cast)
-    linker = Linker(markables, characters, weights, review)
+    linker = Linker(markables, voices, characters, weights, review)
     linker.link_all()
     join_descriptions(markables, linker.chains)
     speakers = Speakers(markables, voices, linker.chains, weights)

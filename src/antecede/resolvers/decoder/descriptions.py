@@ -8,6 +8,7 @@ from antecede.resolvers.decoder.markables import Markables, Sort
 
 _LEAST_SHARE = 0.5
 _SLIPS = 0.1  # of a chain's members: the meetings that are put down to errors
+_STRAY = 0.2  # the weight that a member's pointer may give to anyone nearby
 _DOUBT = 0.7  # in mentions: the weight of its standing for no one known
 
 
@@ -27,8 +28,24 @@ def _key(markables: Markables, chains: Chains, number: int) -> Hashable | None:
     return tuple(token.lower for token in label.tokens) if whole else None
 
 
+def _pointed(markables: Markables, chains: Chains) -> dict[Chain, dict[Chain, float]]:
+    """For someone who is only described: the pointers' weight between them and each character."""
+    found: dict[Chain, dict[Chain, float]] = defaultdict(lambda: defaultdict(float))
+    for number, markable in enumerate(markables):
+        own = chains[number]
+        if not markable.animate or markable.sort > Sort.THIRD:
+            continue
+        pointer = markable.anchor.link if markable.is_noun else markable.anchor.name
+        for other, weight in markables.weights(pointer).items():
+            described, character = sorted((own, chains[other]), key=lambda chain: chain.character)
+            singular = max(described.plurals, character.plurals) < 0
+            if character.character and not described.character and singular:
+                found[described][character] += weight
+    return found
+
+
 def join_descriptions(markables: Markables, chains: Chains) -> None:
-    """Each mention that has joined a character is a vote, and the votes settle the rest."""
+    """Each like description that has joined a character is a vote, beside the pointers' own."""
     votes: dict[Hashable, dict[Chain, float]] = defaultdict(lambda: defaultdict(float))
     waiting: dict[Chain, dict[Hashable, None]] = defaultdict(dict)
     for number in range(len(markables)):
@@ -37,10 +54,13 @@ def join_descriptions(markables: Markables, chains: Chains) -> None:
                 votes[key][chains[number]] += chains.sureness[number]
             else:
                 waiting[chains[number]][key] = None
-    for chain, keys in waiting.items():
+    pointed = _pointed(markables, chains)
+    for chain in dict.fromkeys([*waiting, *pointed]):
         tally: dict[Chain, float] = defaultdict(float)
-        for key in keys:
-            for character, weight in votes[key].items():
+        stray = _STRAY * len(chain.members)
+        beyond = {character: w - stray for character, w in pointed[chain].items() if w > stray}
+        for own in (beyond, *(votes[key] for key in waiting[chain])):
+            for character, weight in own.items():
                 if chain.agrees_with(character):
                     tally[character] += weight
         for best in sorted(tally, key=tally.__getitem__)[-1:]:

@@ -12,8 +12,7 @@ from antecede.core.pronouns import Family
 from antecede.resolvers.decoder.chains import Chain
 from antecede.resolvers.decoder.decoding import Decoding
 from antecede.resolvers.decoder.linking import Choice
-from antecede.resolvers.decoder.markables import Markable, Sort
-from antecede.resolvers.decoder.referents import nearest
+from antecede.resolvers.decoder.markables import Markable, Sort, nearest
 from antecede.resolvers.decoder.speakers import Utterance
 from antecede.resolvers.decoder.weights import Weights, logistic
 from antecede.runtime.reader.layout import KINDS

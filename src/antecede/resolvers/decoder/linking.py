@@ -10,8 +10,9 @@ from antecede.core.cast import NARRATOR
 from antecede.core.pronouns import Family
 from antecede.resolvers.decoder.chains import Chain, Chains, gender_of
 from antecede.resolvers.decoder.characters import Characters
-from antecede.resolvers.decoder.markables import Markable, Markables, Sort
+from antecede.resolvers.decoder.markables import Markable, Markables, Sort, nearest
 from antecede.resolvers.decoder.splits import count_of, split_antecedent
+from antecede.resolvers.decoder.voices import Voices
 from antecede.resolvers.decoder.weights import (
     Candidate,
     Features,
@@ -43,9 +44,14 @@ Review = Callable[[Markables, Choice], None]
 
 class Linker:
     def __init__(
-        self, markables: Markables, characters: Characters, weights: Weights, review: Review | None
+        self,
+        markables: Markables,
+        voices: Voices,
+        characters: Characters,
+        weights: Weights,
+        review: Review | None,
     ) -> None:
-        self._markables, self._characters = markables, characters
+        self._markables, self._voices, self._characters = markables, voices, characters
         self._weights, self._review = weights, review
         self.chains = Chains(len(markables))
         self.choices: dict[int, Choice] = {}  # those of third-person pronouns
@@ -108,6 +114,8 @@ class Linker:
                 masses[overlooked] = masses.get(overlooked, 0.0) + none + barred
         voted = chains.masses(self._votes.pop(number, {}))
         mates = {chains[near] for near in self._markables.mates(number)}
+        speech = self._voices.speech_at(pronoun.at)
+        speakers = chains.masses(self._voices.speakers_of(speech)) if speech else {}
         new = {
             **_pointed(no_link, no_name),
             "new": 1.0,
@@ -130,6 +138,8 @@ class Linker:
                 "run": log1p(voted.get(chain, 0.0) / _FAIR_VOTE),
                 "ahead": float(not chain.members),
                 "other_pronoun": others / (sum(chain.called) + 1),
+                "other_kind": self._other_kind(chain, number),
+                "speaks": speakers.get(chain, 0.0),
             }
             reason = "same clause" if chain in mates else chain.clash(family)
             candidates.append(Candidate(chain, features, reason))
@@ -147,6 +157,14 @@ class Linker:
         self._take(choice, links)
         chains[number].called[family] += 1
         self._latest[family] = chains[number]
+
+    def _other_kind(self, chain: Chain, number: int) -> float:
+        """How surely its nearest noun is a thing, for "he" or "she", and a person for "it"."""
+        family = self._markables[number].family
+        if family is Family.THEY or not chain.nouns or chain.called[family]:
+            return 0.0
+        noun = self._markables[nearest(chain.nouns, number)]
+        return float(noun.personal if family is Family.IT else not noun.animate)
 
     def _overlooked(self, number: int, family: Family) -> Chain | None:
         """Someone nearby whom no pointer would pick: a Tom who, by the user's list, is "she"."""

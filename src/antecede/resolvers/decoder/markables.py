@@ -82,8 +82,11 @@ class Markable:
             return True
         if other.at > self.at and not other.name:  # Its chain is not yet known.
             return self.commands and other.label is not None and other.label.copyable
-        arguments = other.clause == self.clause >= 0 and other.head.relation != self.head.relation
-        return arguments and other.sort <= Sort.THIRD
+        return self.is_an_argument_with(other) and other.sort <= Sort.THIRD
+
+    def is_an_argument_with(self, other: "Markable") -> bool:
+        """As a verb's subject and its object are."""
+        return other.clause == self.clause >= 0 and other.head.relation != self.head.relation
 
 
 class Markables(list[Markable]):
@@ -115,6 +118,11 @@ class Markables(list[Markable]):
 
     def within(self, start: int, end: int) -> range:
         return range(bisect_left(self._anchors, start), bisect_left(self._anchors, end))
+
+
+def nearest(numbers: Sequence[int], number: int) -> int:
+    """The last of these markables before the given one, or else the first after it."""
+    return numbers[max(0, bisect_left(numbers, number) - 1)]
 
 
 def read_markables(request: Request, readings: Iterable[Reading]) -> Markables:

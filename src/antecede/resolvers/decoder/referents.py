@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from antecede.resolvers.decoder.chains import Chain, Chains
 from antecede.resolvers.decoder.linking import Choice
-from antecede.resolvers.decoder.markables import Markables
+from antecede.resolvers.decoder.markables import Markables, nearest
 from antecede.resolvers.decoder.weights import Features, log_odds, logged
 
 _SURE_OF_A_NAME = 0.75
@@ -16,11 +16,6 @@ _SURE_OF_A_NAME = 0.75
 class Referent(NamedTuple):
     number: int
     trust: float  # that it belongs with the nouns that the pronoun points at
-
-
-def nearest(numbers: Sequence[int], number: int) -> int:
-    """The last of these markables before the given one, or else the first after it."""
-    return numbers[max(0, bisect_left(numbers, number) - 1)]
 
 
 class Referents:

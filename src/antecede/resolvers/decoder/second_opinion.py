@@ -8,8 +8,7 @@ import numpy as np
 
 from antecede.resolvers.decoder.chains import Chain
 from antecede.resolvers.decoder.linking import Choice
-from antecede.resolvers.decoder.markables import Markable, Markables, Sort
-from antecede.resolvers.decoder.referents import nearest
+from antecede.resolvers.decoder.markables import Markable, Markables, Sort, nearest
 from antecede.resolvers.decoder.weights import Candidate, normalise
 from antecede.resolvers.reasoner.cloze import Cloze
 from antecede.resolvers.reasoner.scoring import Reals, describe_scores, reason, softmax

@@ -15,6 +15,7 @@ Key = Name | str
 Table = defaultdict[Key, defaultdict[Key, float]]
 _ANSWERS, _SPOKE_LAST = 0.8, 0.5  # in links: that whoever is called speaks next, or just spoke
 _TALK = 1.5  # in meetings: that one speaks straight after the other
+_ACTING = 5  # in meetings: that one does something to the other
 _STATED = 10  # in links: a sure one within a sentence, as in "Edith, known as Birdie"
 _BY_SPELLING = 0.4  # of a link between names that end alike, which a family's all do
 _LONGEST_LIST = 12  # names in a sentence
@@ -87,19 +88,12 @@ class Ties:
         for (_, speech), group in groupby(
             named, lambda p: (p[0].sentence, voices.speech_at(p[0].at))
         ):
-            keys = dict.fromkeys(key for _, key in group)
+            keys = {key: markable for markable, key in group}
             for one, other in combinations(keys if len(keys) < _LONGEST_LIST else (), 2):
-                self._tie(self.apart, one, other, 1)
+                acting = keys[one].is_an_argument_with(keys[other])
+                self._tie(self.apart, one, other, _ACTING if acting else 1)
             for key in keys if speech is None and NARRATOR in self.counts else ():
                 self._tie(self.apart, key, NARRATOR, 1)
-
-    def _speakers(self, speech: Speech) -> dict[Key, float]:
-        markables = self._markables
-        if speech.label is not None:
-            return {self.keys[speech.label]: 1.0}
-        opening, inside = markables.openings.get(speech.start), markables.within(*speech[:2])
-        weights = markables.weights(opening.speaker) if opening else {}
-        return self._masses({n: weight for n, weight in weights.items() if n not in inside})
 
     def _called_in(self, speech: Speech) -> Iterator[Key]:
         for number in self._markables.within(*speech[:2]):
@@ -109,7 +103,7 @@ class Ties:
     def _count_turns(self) -> None:
         """No one calls themselves by name, and whoever answers to a name bears it."""
         for speeches in (self._voices.quotations, self._voices.turns):
-            speakers = [self._speakers(speech) for speech in speeches]
+            speakers = [self._masses(self._voices.speakers_of(speech)) for speech in speeches]
             for speech, own in zip(speeches, speakers, strict=True):
                 for called in self._called_in(speech):
                     for key, mass in own.items():

@@ -58,6 +58,15 @@ class Voices:
                 return own[number]
         return None
 
+    def speakers_of(self, speech: Speech) -> dict[int, float]:
+        """The markables that may be its speaker, by its label or by the pointer."""
+        if speech.label is not None:
+            return {speech.label: 1.0}
+        markables = self._markables
+        opening, inside = markables.openings.get(speech.start), markables.within(*speech[:2])
+        weights = markables.weights(opening.speaker) if opening else {}
+        return {number: weight for number, weight in weights.items() if number not in inside}
+
     def is_narration(self, offset: int) -> bool:
         return self.speech_at(offset) is None and self.quoted.holding(offset) is None
 

@@ -20,6 +20,8 @@ PRIORS: Weights = {
         "run": 0.5,  # the votes of the later pronouns that link to this one
         "ahead": 0.0,  # The entity is yet to be mentioned.
         "other_pronoun": -2.0,  # the share of the entity's pronouns that are of another family
+        "other_kind": -1.5,  # a thing for "he" or "she", or a person for "it"
+        "speaks": -1.5,  # The entity says the pronoun.
         "new": 0.0,  # starting an entity
         "new_person": -1.0,  # the same, for "he" or "she"
         "no_mention": 0.3,  # how sure the network is that it refers to nothing
