@@ -72,7 +72,8 @@ def label_within(
     )
     verbs, subject = parse.verbs_above(head), head.relation.startswith("nsubj")
     # "England were bowled out."
-    plural = plural or (named and subject and bool(verbs) and _is_plural(verbs[0]))
+    alone = named and subject and not parse.child(head, "conj")
+    plural = plural or (alone and bool(verbs) and _is_plural(verbs[0]))
     label = Label(tokens[0].start, tokens[-1].end, tokens, plural, utterance, False)
     label = label._replace(subject=subject, tense=_tense(verbs, parse.tokens))
     if named:

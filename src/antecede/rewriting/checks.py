@@ -144,6 +144,7 @@ class Checks:
             or _CUT_AFTER.match(clean, label.end)
             or _BROKEN_WORD.search(self._text.span(label.start, label.end).text)
             or any(token.tag in FINITE_TAGS for token in tokens[1:-1])
+            or any(a.text == b.text and a.text.islower() for a, b in pairwise(tokens))  # a stammer
             or (is_name(label) and _family(slot) is Family.IT and _JOINED_TO_A_NAME.search(before))
             or (tokens[-1].lower.rstrip(".") in TITLES and clean.startswith(" and M", label.end))
         )

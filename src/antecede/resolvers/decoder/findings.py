@@ -94,7 +94,7 @@ class _Finder:
         if antecedents and found:
             features = referents.link_features(choice, found)
             probability = logistic(self._weights["link_calibration"], features)
-        elif not antecedents and pronoun.family >= Family.IT:
+        elif not antecedents and pronoun.family >= Family.IT and pronoun.head.tag != "PRP$":
             empty = best.option is not None or pronoun.head.relation == "expl"
             if empty or pronoun.anchor.mention < (
                 _PLAIN_MENTION if pronoun.family is Family.IT else 0.5

@@ -146,11 +146,13 @@ class Linker:
         choice = self.choices[number] = self._choose("pronouns", number, candidates)
         best, *others_ = choice.candidates
         if family is Family.THEY and (count_of(self._markables, number) or 0) > 2:
-            chains[number].parts = split_antecedent(self._markables, chains, number)
+            chains[number].parts = split_antecedent(self._markables, self._voices, chains, number)
             choice.candidates.sort(key=lambda c: bool(c.option and chains[number].parts))
         elif best.option is None and pronoun.anchor.mention > 0.5:
             if family is Family.THEY:
-                chains[number].parts = split_antecedent(self._markables, chains, number)
+                chains[number].parts = split_antecedent(
+                    self._markables, self._voices, chains, number
+                )
             # A fair candidate with its low probability tells a user more than "nobody" does.
             if others_ and others_[0].probability > _FAIR_GUESS and not chains[number].parts:
                 choice.candidates[:2] = others_[0], best

@@ -82,6 +82,8 @@ class Markable:
             return True
         if other.at > self.at and not other.name:  # Its chain is not yet known.
             return self.commands and other.label is not None and other.label.copyable
+        if self.head.lower in ("his", "hers", "theirs"):  # "Ana kept hers."
+            return False
         return self.is_an_argument_with(other) and other.sort <= Sort.THIRD
 
     def is_an_argument_with(self, other: "Markable") -> bool:

@@ -6,6 +6,7 @@ from antecede.core.mention import Tense
 from antecede.core.pronouns import Family
 from antecede.resolvers.decoder.chains import Chain, Chains
 from antecede.resolvers.decoder.markables import Markable, Markables, Sort
+from antecede.resolvers.decoder.voices import Voices
 
 _COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4, "five": 5}
 _COUNTED = re.compile(rf"(?i)\b({'|'.join(_COUNTS)}) of $")
@@ -19,9 +20,11 @@ def count_of(markables: Markables, number: int) -> int | None:
     return _COUNTS[counted[1].lower()] if counted else None
 
 
-def split_antecedent(markables: Markables, chains: Chains, number: int) -> tuple[int, ...]:
-    """The people just mentioned, if they are as many as it needs: "Priya rang Callum. They
-    agreed." After questions, the last two things that were asked about.
+def split_antecedent(
+    markables: Markables, voices: Voices, chains: Chains, number: int
+) -> tuple[int, ...]:
+    """The people whom the same voice has just mentioned, if they are as many as it needs: "Priya
+    rang Callum. They agreed." After questions, the last two things that were asked about.
     """
     pronoun = markables[number]
     earlier = [(near, markables[near]) for near in range(number - 1, max(-1, number - _REACH), -1)]
@@ -32,6 +35,7 @@ def split_antecedent(markables: Markables, chains: Chains, number: int) -> tuple
             and one.paragraph == pronoun.paragraph
             and _is_single(one)
             and one.personal
+            and voices.speech_at(one.at) is voices.speech_at(pronoun.at)
         ):
             people.setdefault(chains[near], near)
     if len(people) == (count_of(markables, number) or 2):

@@ -50,13 +50,12 @@ PRIORS: Weights = {
     },
     # These two are logistic curves, which give the probabilities that users see.
     "link_calibration": {
-        "choice": 0.5,  # the log-odds of the logit's choice
+        "choice": 0.5,  # the log-odds of the logit's choice, less the weight on what is ruled out
         "link": 0.2,  # those of the link pointer alone
         "name": 0.2,  # the log of the name pointer's weight on the entity
         "no_name": -0.2,  # and on no noun at all
         "weakest": 0.5,  # the log of the weakest link on the way to the referent
         "mention": 0.2,
-        "split": 0.0,  # The referent is two or more phrases.
         "bias": 0.0,
     },
     "speaker_calibration": {"choice": 0.6, "weakest": 0.5, "bias": 0.0},

@@ -45,7 +45,9 @@ class Known:
         self._named = {e for n, e in self.entities.items() if self.markables[n].is_noun}
 
     def _wording(self, number: int) -> str:
-        return self.markables[number].head.lower
+        """Its anchor, which is a name's last word."""
+        markable = self.markables[number]
+        return self.markables.text.clean[markable.at : markable.place[1]].partition(" ")[0].lower()
 
     def decode(self, weights: Weights, review: Review | None = None) -> Decoding:
         return decode(self.markables, self.voices, weights, review=review)
@@ -71,15 +73,12 @@ class Known:
             return right  # Its noun comes later.
         return [is_new and (option is None or not option.members) for option in options]
 
-    def names(self, referents: Sequence[int], number: int, *, in_words: bool = False) -> bool:
-        """Whether these are a markable's referents, or `in_words`, whether they read the same."""
+    def names(self, referent: int, number: int, *, in_words: bool = False) -> bool:
+        """Whether one markable is another's referent, or `in_words`, whether it reads as one."""
         entity = self.entities[number]
-        if len(referents) > 1:  # No label says what a split antecedent's parts are.
-            return entity >= 0 and entity not in self._named
-        unlabelled = referents[0] not in self.entities
-        alike = (entity, self._wording(referents[0])) in self._wordings
-        return self.entities.get(referents[0]) == entity >= 0 or (
-            alike and (in_words or unlabelled)
+        alike = (entity, self._wording(referent)) in self._wordings
+        return self.entities.get(referent) == entity >= 0 or (
+            alike and (in_words or referent not in self.entities)
         )
 
 
