@@ -32,7 +32,7 @@ REWRITES = {
         "Ana left.\n\n<pre>\n\nShe waved.\n</pre>\n\n<script>her = 1</script>",
         TABLE.format("Zoë", "Tom") + "\n«He→Tom» left.",
         TABLE.format("The a\\|b switch broke.", "«It→The a\\|b switch» was old."),
-        "`a|b` is slow.\n\n" + TABLE.format("«It→a\\|b» never fails.", "x"),
+        "`a|b` is slow.\n\n| «It→a\\|b» never fails. | x |\n|---|---|\n",
         "The pump[^1] broke. «It→The pump» was old.",
         "The pump[^it] broke.\n\n[^it]: «It→The pump» was old.",
         "The [old](http://a.example/it) **boat** sank. «It→The old boat» was rotten.",

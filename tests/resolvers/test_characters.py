@@ -134,3 +134,31 @@ def test_what_is_around_a_book_gives_the_cast_nobody(load):
         "Project Gutenberg is a trademark. Project Gutenberg asks that you keep it."
     )
     assert clusters(load("standard").resolve(book)) == [["Anna", "she"]]
+
+
+def test_one_who_acts_on_another_outweighs_a_few_links_between_them():
+    text = "Tom Ashby rang. " + "Tom sat. Mr. Ashby sang. " * 8
+    assert len(clusters(decoded(text + "Mr. Ashby sat, Tom sat.", Ashby={"Tom": 0.5}))) == 1
+    assert len(clusters(decoded(text + "Mr. Ashby met Tom.", Ashby={"Tom": 0.5}))) == 2
+
+
+def test_a_first_name_joins_its_full_name_in_spite_of_a_slip():
+    text = "Sir Tom Ashby rang. Sir Tom sang. " * 3 + "Sir Tom sat, Sir Tom Ashby sat."
+    assert clusters(decoded(text)) == [["Sir Tom", "Sir Tom Ashby"]]
+
+
+def test_a_description_joins_the_character_that_its_pronouns_lean_to():
+    text = "Anna came. The pianist sat. " + "She sang. " * 6
+    pointers = {"She": {"pianist": 0.55, "Anna": 0.45}}
+    assert clusters(decoded(text, **pointers)) == [["Anna", "She", "The pianist"]]
+
+
+def test_no_one_speaks_of_themselves_as_he():
+    text = 'Tom met Will.\n\n"Oh, he sang," said Tom.'
+    result = decoded(text, he={"Tom": 0.6, "Will": 0.4}, Oh={"Tom": 0.99})
+    assert [span.text for span in result.links[0].referents] == ["Will"]
+
+
+def test_two_whom_a_newspaper_quotes_do_not_address_each_other(load):
+    text = '"Prices will rise," said Ana Ruiz, an analyst.\n\n"Demand is weak," said Tom Hale, a grocer.'
+    assert [quote.addressee for quote in load("standard").resolve(text).quotes] == [None, None]

@@ -1,23 +1,35 @@
-"""Each shipped model's accuracy on the tenth of passages/everyday that none was trained on."""
+"""Each shipped reader's accuracy, on the tenth of passages/targeted that is kept for development.
 
+No network has learned from those passages, and no decoder is fitted on them.
+"""
+
+from functools import cache
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 
 from antecede.formats.marked import read_marked
 
-EVERYDAY = Path(__file__).parents[2] / "passages" / "everyday"
+TARGETED = Path(__file__).parents[2] / "passages" / "targeted"
+ACCURATE = pytest.param("accurate", marks=pytest.mark.slow)
 
 
 @pytest.fixture(scope="module")
-def passages():
-    files = sorted(EVERYDAY.glob("*.txt"))
+def answers(load):
+    files = sorted(TARGETED.glob("*.txt"))
     read = (one for path in files for one in read_marked(path.read_text("utf-8"), path.name))
-    return [one for one in read if one.anchors][::10]
+    passages = [one for one in read if one.anchors][::10]
+    return cache(lambda name: [(one, load(name).resolve(one.source)) for one in passages])
 
 
-def verdicts(result, passage):
-    """For each pronoun whose entity has another mention: whether its referent is one of those."""
+def entity_of(span, passage):
+    """That of the last anchor within it."""
+    return [None, *(own for end, own in passage.anchors if span.start < end <= span.end)][-1]
+
+
+def referents(passage, result):
+    """For each pronoun whose entity has a noun: whether its referent is one of those."""
     entities, pronouns = dict(passage.anchors), {link.pronoun.end for link in result.links}
     for link in result.links:
         entity = entities.get(link.pronoun.end)
@@ -26,11 +38,42 @@ def verdicts(result, passage):
             yield any(span.start < end <= span.end for span in link.referents for end in ends)
 
 
-@pytest.mark.parametrize(
-    ("name", "floor"),
-    [("fast", 0.68), ("standard", 0.9), pytest.param("accurate", 0.9, marks=pytest.mark.slow)],
-)
-def test_referents(load, passages, name, floor):
-    right = [one for p in passages for one in verdicts(load(name).resolve(p.source), p)]
-    assert len(right) > 600
-    assert sum(right) / len(right) >= floor
+def speakers(passage, result):
+    found = {quote.quote.start: quote.speaker for quote in result.quotes}
+    for start, _, entity in passage.quotes:
+        yield bool(found.get(start)) and entity_of(found[start], passage) == entity
+
+
+def pairs(passage, result):
+    """For each two mentions that are one entity's, by the labels or by us: whether both say so."""
+    ours = {span.end: k for k, cluster in enumerate(result.clusters) for span in cluster.mentions}
+    for (one, its), (other, others) in combinations(passage.anchors, 2):
+        labelled, found = its == others != 0, ours.get(one, -1) == ours.get(other, -2)
+        if labelled or found:
+            yield labelled == found
+
+
+def share(verdicts, answers, least):
+    right = [one for pair in answers for one in verdicts(*pair)]
+    assert len(right) >= least
+    return sum(right) / len(right)
+
+
+FLOORS = {
+    "standard": {referents: 0.9, speakers: 0.83, pairs: 0.63},
+    "accurate": {referents: 0.91, speakers: 0.83, pairs: 0.63},
+}
+
+
+@pytest.mark.parametrize("verdicts", [referents, speakers, pairs])
+@pytest.mark.parametrize("name", ["standard", ACCURATE])
+def test_floor(answers, name, verdicts):
+    assert share(verdicts, answers(name), least=40) >= FLOORS[name][verdicts]
+
+
+@pytest.mark.slow
+def test_the_reasoner_gains_on_sentences_that_need_sense(answers):
+    def on_sense(name):
+        return share(referents, [a for a in answers(name) if a[0].place.startswith("sense")], 100)
+
+    assert on_sense("accurate") > on_sense("standard")

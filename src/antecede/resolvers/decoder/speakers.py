@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from math import exp
 
 from antecede.resolvers.decoder.chains import Chain, Chains
@@ -220,6 +221,8 @@ class Speakers:
         following = [utterances[n].speaker for n in near if n > number][:1]
         called = sorted(utterance.vocatives, key=lambda chain: chain.members[:1])
         for who in dict.fromkeys([None, *heaviest(pointed, 2), *called, *last, *following]):
+            if who is None and near and _is_a_conversation(utterances, number):
+                continue
             features = {
                 "pointer": logged(pointed[who] + 0.03),
                 "vocative": float(who in called and bool(who and who.character)),
@@ -242,6 +245,13 @@ def _around(utterances: Sequence[Utterance], number: int, reach: int = _NEIGHBOU
     ):
         last += 1
     return [near for near in range(first, last + 1) if near != number]
+
+
+def _is_a_conversation(utterances: Sequence[Utterance], number: int) -> bool:
+    """Someone speaks again after another, as those whom a newspaper quotes seldom do."""
+    near = sorted([number, *_around(utterances, number)])
+    turns = [who for who, _ in groupby(utterances[n].speaker for n in near) if who is not None]
+    return bool(utterances[number].speech.key) or len(set(turns)) < len(turns)
 
 
 def _is_a_turn(utterances: Sequence[Utterance], one: int, other: int) -> bool:
