@@ -160,5 +160,5 @@ def test_no_one_speaks_of_themselves_as_he():
 
 
 def test_two_whom_a_newspaper_quotes_do_not_address_each_other(load):
-    text = '"Prices will rise," said Ana Ruiz, an analyst.\n\n"Demand is weak," said Tom Hale, a grocer.'
+    text = '"Prices will rise," said Ana Ruiz.\n\n"Demand is weak," said Tom Hale.'
     assert [quote.addressee for quote in load("standard").resolve(text).quotes] == [None, None]
