@@ -37,6 +37,7 @@ WEIGHTS = {
     "link": 3,
     "name": 4,
     "speaker": 8,
+    "vectors": 1,  # against a teacher's own, which say more than its probabilities do
 }
 _NEVER = -1e4
 _LIKELY = 0.05  # A teacher is asked where a task is at least this likely to apply.
@@ -102,7 +103,10 @@ class Losses:
             "speaker": taught["quote"].softmax(1)[:, OPENS_SPEECH],
         }
         sums = {}
-        for name in tasks:
+        if "vectors" in tasks:
+            own, wanted = (torch.cat(list(one.values()), 1) for one in (self._fields, taught))
+            sums["vectors"] = (own - wanted).square().mean(1).sum()
+        for name in (name for name in tasks if name in applies):
             words = (applies[name] > _LIKELY).nonzero()[:, 0]
             if name == "relation":
                 heads = self._scores(taught, "head", words, boundaries).argmax(1)

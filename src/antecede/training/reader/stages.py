@@ -22,6 +22,7 @@ from antecede.training.reader.sources import all_sources
 
 logger = logging.getLogger("antecede")
 LOG_FILE, CHECKPOINT_FILE = "log.json", "checkpoint.safetensors"
+_OUTPUTS = ("syntax.3", "reference.3", "relation.")  # A student starts with its teacher's.
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +51,12 @@ def training_of(stage: Stage, before: Stage | None, folders: Folders) -> Trainin
         labeller = Network(before.size, folders.run / before.name, threads=1)
     teacher = None
     if stage.teacher:
-        teacher = Teacher.of(ModelFolder.open(SHIPPED / stage.teacher), WEIGHTS)
+        model = ModelFolder.open(SHIPPED / stage.teacher)
+        teacher = Teacher.of(model, WEIGHTS)
         labeller = teacher.network
+        if before is None:
+            taught = load_weights(model.network / WEIGHTS_FILE).items()
+            reader.load({name: tensor for name, tensor in taught if name.startswith(_OUTPUTS)})
     mixture = Mixture(all_sources(folders.data, folders.project, labeller), stage.shares)
     plan = replace(stage.plan, seed=stage.name)
     checkpoint = folders.run / stage.name / CHECKPOINT_FILE
