@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,8 +76,9 @@ class Distilling:
     def run(self, processes: int) -> None:
         plan, optimiser = self._plan, self.optimiser
         steps = Steps(self._source, self._pieces, plan.width, plan.seed)
-        with closing(steps.ahead(optimiser.steps, processes)) as coming:
-            gradients = self._gradients_for(steps.make(0))
+        with closing(steps.ahead(optimiser.steps, processes)) as ahead:
+            first = next(ahead)
+            coming, gradients = chain([first], ahead), self._gradients_for(first)
             while (before := optimiser.words) < plan.schedule.words:
                 self._read(islice(coming, _STEPS_PER_RECORD), gradients)
                 if optimiser.words // plan.shard > before // plan.shard:
