@@ -118,7 +118,8 @@ def _attention(qkv: Tensor, lengths: Tensor) -> Tensor:
     """[pieces, 3, heads, width] to [pieces, heads, width]"""
     if qkv.is_cuda:
         bounds = functional.pad(lengths.cumsum(0), (1, 0)).int()
-        return torch.as_tensor(varlen_attn(*qkv.unbind(1), bounds, bounds, POSITIONS, POSITIONS))
+        query, key, value = qkv.unbind(1)
+        return torch.as_tensor(varlen_attn(query, key, value, bounds, bounds, POSITIONS, POSITIONS))
     windows = (one.permute(1, 2, 0, 3)[:, None] for one in qkv.split(lengths.tolist()))
     mixed = (functional.scaled_dot_product_attention(*window) for window in windows)
     return torch.cat([one[0].transpose(0, 1) for one in mixed])

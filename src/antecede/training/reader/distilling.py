@@ -35,7 +35,9 @@ class Student(NamedTuple):
     plan: Plan  # All but the rates, the dropout and the labels' weight are the first student's.
 
 
-def _losses(student: Reader, outputs: Fields, labels: Fields, *taught: Reader | Fields) -> Fields:
+def _losses(
+    student: Reader, outputs: Fields, labels: Fields, taught: tuple[Reader, Fields] | None
+) -> Fields:
     own = Scores(student, outputs, labels)
     found = own.against_labels()
     return found | own.against_teacher(Scores(*taught, labels)) if taught else found
@@ -133,15 +135,15 @@ class Distilling:
         return replay
 
     def _backward(self, labels: Fields, *inputs: Fields) -> Fields:
-        on_gpu, found = self._device.type == "cuda", {}
+        on_gpu, found = self._device.type == "cuda", Fields()
         in_16_bits = torch.autocast(self._device.type, torch.bfloat16, on_gpu, cache_enabled=False)
         with in_16_bits:
-            taught = (self._teacher, self._teacher(inputs[-1])) if self._teacher else ()
+            taught = (self._teacher, self._teacher(inputs[-1])) if self._teacher else None
         for (student, (reader, plan)), own in zip(self._students.items(), inputs, strict=False):
             reader.zero_grad()
             with in_16_bits:
                 outputs = reader(own, partial(functional.dropout, p=plan.dropout))
-            losses = self._losses(reader, outputs, labels, *taught)
+            losses = self._losses(reader, outputs, labels, taught)
             weighed = [loss if "taught" in n else plan.labels * loss for n, loss in losses.items()]
             torch.stack(weighed).sum().backward()
             found |= {f"{student} {name}": loss.detach() for name, loss in losses.items()}

@@ -135,7 +135,8 @@ class Scores:
         """
         count = len(self._offsets)
         by_offset = by_distance @ self._reader.buckets[:, REACH - count : REACH + count]
-        return by_offset.flatten(-2)[..., count:].unflatten(-1, (count, -1))[..., :count]
+        shifted: Tensor = by_offset.flatten(-2)[..., count:].unflatten(-1, (count, -1))
+        return shifted[..., :count]
 
 
 def _alike(values: Tensor) -> Tensor:

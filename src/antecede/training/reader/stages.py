@@ -68,7 +68,8 @@ class Run:
         """On a GPU, if there is one. They read the first one's text, under its teacher."""
         first = stages[0]
         if not all(map(self._is_done, stages)):
-            teacher = first.teacher and Reader.open(first.teacher.size, self.of(first.teacher))
+            taught_by = first.teacher
+            teacher = Reader.open(taught_by.size, self.of(taught_by)) if taught_by else None
             students = {stage.name: self._student(stage) for stage in stages}
             training = Distilling(students, teacher, self._source(first), self._checkpoint(first))
             training.run(max(1, self.threads - 2))
