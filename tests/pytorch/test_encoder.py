@@ -93,7 +93,7 @@ def test_int8_gradients_follow_the_exact_ones(toy):
     states = model(torch.tensor([IDS]), output_hidden_states=True).hidden_states
     x = ours = states[1][0].detach().requires_grad_()
     for layer in adapted(source).layers[1:]:
-        x = layer(x, torch.tensor([len(IDS)]))
+        x = layer(x, [len(IDS)])
     direction = torch.randn(len(ROWS), 64)
     (x[ROWS] * direction).sum().backward()
     (theirs,) = torch.autograd.grad((states[3][0, ROWS] * direction).sum(), states[1])

@@ -52,10 +52,7 @@ class Optimiser:
         self, parameters: Mapping[str, nn.Parameter], rates: Mapping[str, float], checkpoint: Path
     ) -> None:
         self._parameters, self._checkpoint = parameters, checkpoint
-        groups = [
-            {"params": [p for name, p in parameters.items() if rates[name] == rate], "peak": rate}
-            for rate in dict.fromkeys(rates.values())
-        ]
+        groups = [{"params": [p], "peak": rates[name]} for name, p in parameters.items()]
         self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)
         self._means = {name: p.detach().clone() for name, p in parameters.items()}
         #: A record of each shard so far, with the steps taken and the words read by its end.
@@ -100,9 +97,9 @@ class Optimiser:
                         sums.update(part)
                     for parameter, own in zip(parameters, zip(*shares, strict=True), strict=True):
                         parameter.grad = sum(own[1:], own[0])
-                    self.step(schedule, self.words + number * words, words)
-                self.record(len(current.steps), current.words, sums, time.monotonic() - began)
-                self.save()
+                    read = self.words + number * words
+                    self._step(schedule.factor(read), words / min(read, schedule.memory))
+                self._record(current, sums, time.monotonic() - began)
                 logger.info("%.0f%% %s", 100 * self.words / schedule.words, self.log[-1])
         self.take_means()
 
@@ -110,28 +107,21 @@ class Optimiser:
         for name, parameter in self._parameters.items():
             parameter.data.copy_(self._means[name])
 
-    def step(self, schedule: Schedule, read: float, words: float) -> None:
-        """Follow the parameters' gradients, which are those of the last `words` of all `read`."""
-        nn.utils.clip_grad_norm_(self._parameters.values(), 1.0)
+    def _step(self, factor: float, weight: float) -> None:
+        nn.utils.clip_grad_norm_(self._parameters.values(), 1.0, error_if_nonfinite=True)
         for group in self._adam.param_groups:
-            group["lr"] = group["peak"] * schedule.factor(read)
+            group["lr"] = group["peak"] * factor
         self._adam.step()
-        values = [parameter.data for parameter in self._parameters.values()]
-        weight = min(1.0, words / min(read, schedule.memory))
-        torch._foreach_lerp_(list(self._means.values()), values, weight)
+        for name, parameter in self._parameters.items():
+            self._means[name].lerp_(parameter.data, min(1.0, weight))
 
-    def record(self, steps: int, words: int, losses: Mapping[str, float], seconds: float) -> None:
-        """`losses` are sums over the steps."""
-        if not all(parameter.isfinite().all() for parameter in self._parameters.values()):
-            raise FloatingPointError(f"Training diverged after step {self.steps}.")
-        counts = {"steps": self.steps + steps, "words": self.words + words}
-        means = {name: round(total / steps, 3) for name, total in sorted(losses.items())}
-        self.log.append({**counts, "seconds": round(seconds), "losses": means})
-
-    def save(self) -> None:
+    def _record(self, shard: Shard[Batch], sums: Mapping[str, float], seconds: float) -> None:
         """Matrices are stored in 16 bits. The run goes on from what was stored, so that it is
         the same whether or not it is stopped here.
         """
+        counts = {"steps": self.steps + len(shard.steps), "words": self.words + shard.words}
+        means = {name: round(total / len(shard.steps), 3) for name, total in sorted(sums.items())}
+        self.log.append({**counts, "seconds": round(seconds), "losses": means})
         tensors = {}
         for name, parameter in self._parameters.items():
             for part, tensor in (("value", parameter.data), ("mean", self._means[name])):
@@ -147,6 +137,5 @@ class Optimiser:
             for name, parameter in self._parameters.items():
                 parameter.data.copy_(stored.get_tensor(f"value.{name}"))
                 self._means[name].copy_(stored.get_tensor(f"mean.{name}"))
-                state = {part: stored.get_tensor(f"{part}.{name}") for part in _MOMENTS}
-                state["step"] = torch.tensor(self.steps)
-                self._adam.state[parameter] = {part: t.to(parameter) for part, t in state.items()}
+                moments = {part: stored.get_tensor(f"{part}.{name}").float() for part in _MOMENTS}
+                self._adam.state[parameter] = {"step": torch.tensor(float(self.steps)), **moments}

@@ -93,7 +93,7 @@ class LanguageModel(nn.Module):
         x = torch.cat([self._pieces[list(ids)] + self._positions[: len(ids)] for ids in sequences])
         x = self.norm(x)
         for layer in self.layers:
-            x = layer(x, torch.tensor(lengths))
+            x = layer(x, lengths)
         starts = accumulate(lengths, initial=0)
         x = x[[start + row for start, own in zip(starts, rows, strict=False) for row in own]]
         x = self.lm_head["layer_norm"](functional.gelu(self.lm_head["dense"](x)))

@@ -5,7 +5,7 @@ twice as fast as float32 on a CPU, and the adapters learn to bear the rounding t
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,9 +13,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.attention.varlen import varlen_attn
 
-from antecede.runtime.checkpoint import POSITIONS, Floats
+from antecede.runtime.checkpoint import Floats
 from antecede.runtime.onnx_graph import Graph, open_session
 
 Dropout = Callable[[Tensor], Tensor]
@@ -75,12 +74,6 @@ class LoraLinear(nn.Linear):
         """They are always loaded, and drawing them takes seconds."""
 
     @torch.no_grad()
-    def merge(self) -> None:
-        """Add the adapter to the matrix, for a network that will learn no more."""
-        self.weight += self.up @ self.down
-        self.rank = 0
-
-    @torch.no_grad()
     def round_to_int8(self, smoothing: Floats) -> None:
         """The adapter as it now stands is rounded too, unless it is still to be trained."""
         self._learning = self.down.requires_grad
@@ -107,22 +100,15 @@ class Layer(nn.Module):
         self.narrow = LoraLinear(4 * width, width, rank)
         self.norm1, self.norm2 = (nn.LayerNorm(width, epsilon) for _ in range(2))
 
-    def forward(self, x: Tensor, lengths: Tensor, drop: Dropout = NO_DROPOUT) -> Tensor:
+    def forward(self, x: Tensor, lengths: Sequence[int], drop: Dropout = NO_DROPOUT) -> Tensor:
         """Sequences of these lengths lie end to end in `x`, [pieces, width], with no padding."""
-        mixed = _attention(self.qkv(x).unflatten(1, (3, self.heads, -1)), lengths)
-        x = self.norm1(x + drop(self.attended(mixed.flatten(1))))
+        mixed = []
+        for one in self.qkv(x).split(list(lengths)):
+            query, key, value = one.view(1, len(one), 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+            heads = functional.scaled_dot_product_attention(query, key, value)
+            mixed.append(heads[0].transpose(0, 1).flatten(1))
+        x = self.norm1(x + drop(self.attended(torch.cat(mixed))))
         return torch.as_tensor(self.norm2(x + drop(self.narrow(functional.gelu(self.wide(x))))))
-
-
-def _attention(qkv: Tensor, lengths: Tensor) -> Tensor:
-    """[pieces, 3, heads, width] to [pieces, heads, width]"""
-    if qkv.is_cuda:
-        bounds = functional.pad(lengths.cumsum(0), (1, 0)).int()
-        query, key, value = qkv.unbind(1)
-        return torch.as_tensor(varlen_attn(query, key, value, bounds, bounds, POSITIONS, POSITIONS))
-    windows = (one.permute(1, 2, 0, 3)[:, None] for one in qkv.split(lengths.tolist()))
-    mixed = (functional.scaled_dot_product_attention(*window) for window in windows)
-    return torch.cat([one[0].transpose(0, 1) for one in mixed])
 
 
 def linears(network: nn.Module) -> list[LoraLinear]:

@@ -15,7 +15,6 @@ from antecede.training.reader.passages import LABELS, PLACES, Passage
 
 PRO_FORM, THIRD = 1, 2
 _PRONOUNS = dict.fromkeys(PRO_FORMS, PRO_FORM) | dict.fromkeys(THIRD_PERSON, THIRD)
-Arrays = dict[str, Ints]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,30 +22,22 @@ class Batch:
     """Passages that together are no longer than the pointers' reach, end to end."""
 
     passages: Sequence[Passage]
-    inputs: Arrays
-    labels: Arrays
+    pieces: Ints  # [4, pieces]: their ids, shapes and positions, and whether they are altered
+    lengths: list[int]  # of the windows
+    places: Ints  # of each word among the pieces
+    labels: dict[str, Ints]  # with each word's `passage`, `spelling` and sort of `pronoun`
     seed: int
 
 
-def inputs_of(passages: Sequence[Passage], pieces: Pieces) -> Arrays:
-    """The `lengths` of the windows, the `places` of the words among the pieces, and `pieces`.
-
-    Its four rows are their ids, shapes and positions, and whether their passage is altered.
-    """
+def batch_of(passages: Sequence[Passage], pieces: Pieces, seed: int = 0) -> Batch:
     columns, lengths, places = [], list[int](), []
-    for passage in passages:
+    labels: dict[str, list[Ints]] = {name: [] for name in (*LABELS, "passage")}
+    lower: list[str] = []
+    for number, passage in enumerate(passages):
         for ids, shapes, own in pieces.windows(pieces.encode(passage.words, passage.gaps.tolist())):
             columns.append([ids, shapes, np.arange(len(ids)), np.full(len(ids), passage.altered)])
             places.append(sum(lengths) + own)
             lengths.append(len(ids))
-    return {"pieces": np.hstack(columns), "lengths": np.array(lengths), "places": np.hstack(places)}
-
-
-def labels_of(passages: Sequence[Passage]) -> Arrays:
-    """With each word's `passage`, `spelling` and sort of `pronoun`."""
-    labels: dict[str, list[Ints]] = {name: [] for name in (*LABELS, "passage")}
-    lower: list[str] = []
-    for number, passage in enumerate(passages):
         for name, values in passage.labels.items():
             labels[name].append(values + len(lower) * (values >= 0) if name in PLACES else values)
         labels["passage"].append(np.full(len(passage.words), number))
@@ -54,11 +45,11 @@ def labels_of(passages: Sequence[Passage]) -> Arrays:
     joined = {name: np.concatenate(parts) for name, parts in labels.items()}
     joined["spelling"] = np.array([crc32(word.encode()) for word in lower])
     joined["pronoun"] = np.array([_PRONOUNS.get(word, 0) for word in lower])
-    return joined
+    return Batch(passages, np.hstack(columns), lengths, np.concatenate(places), joined, seed)
 
 
-def packed(passages: Iterable[Passage], rng: Random) -> list[list[Passage]]:
-    """In a random order, each goes into the first group that has room."""
+def shard_of(passages: Iterable[Passage], pieces: Pieces, width: int, rng: Random) -> Shard[Batch]:
+    """Each step has `width` batches. The last may have fewer."""
     shuffled, groups, rooms = list(passages), list[list[Passage]](), list[int]()
     rng.shuffle(shuffled)
     for passage in shuffled:
@@ -69,17 +60,9 @@ def packed(passages: Iterable[Passage], rng: Random) -> list[list[Passage]]:
             rooms.append(REACH)
         groups[first].append(passage)
         rooms[first] -= size
-    return groups
-
-
-def shard_of(passages: Sequence[Passage], pieces: Pieces, width: int, rng: Random) -> Shard[Batch]:
-    """Each step has `width` batches. The last may have fewer."""
-    batches = [
-        Batch(group, inputs_of(group, pieces), labels_of(group), rng.getrandbits(32))
-        for group in packed(passages, rng)
-    ]
+    batches = [batch_of(group, pieces, rng.getrandbits(32)) for group in groups]
     rng.shuffle(batches)
     steps = [batches[first : first + width] for first in range(0, len(batches), width)]
     for step in steps:  # The threads then finish together.
-        step.sort(key=lambda batch: -batch.inputs["lengths"].sum())
-    return Shard(steps, sum(passage.size for passage in passages))
+        step.sort(key=lambda batch: -sum(batch.lengths))
+    return Shard(steps, sum(passage.size for passage in shuffled))

@@ -23,7 +23,7 @@ from antecede.training.reader.known import Known, known_texts
 from antecede.training.reader.passages import Passage, from_chains
 from antecede.training.reader.public_data import read_passages, twins_of
 from antecede.training.reader.raw_text import GENRES, read_genre
-from antecede.training.reader.stages import Run, Stage
+from antecede.training.reader.stages import Folders, Stage, words_read
 from antecede.training.reader.treebanks import from_annotated
 
 
@@ -49,17 +49,17 @@ def fitted_settings(network: Network, texts: Sequence[Known], data: Path) -> dic
     return {"features": FEATURES_VERSION, **settings, "choice_sharpness": sharpness}
 
 
-def ship(stage: Stage, run: Run, novels: Path) -> None:
-    """Make a stage's network the shipped model of its name. `accurate` has that of `standard`."""
-    size, folder, data, threads = stage.size, SHIPPED / stage.name, run.data, run.threads
-    copy_network(run.of(stage), folder)
+def ship(name: str, stages: Sequence[Stage], folders: Folders, novels: Path, threads: int) -> None:
+    """Make the last stage's network a shipped model. `accurate` has that of `standard`."""
+    size, folder, data = stages[-1].size, SHIPPED / name, folders.data
+    copy_network(folders.run / stages[-1].name, folder)
     network = Network(size, folder, threads=1)
-    texts = known_texts(unseen_passages(data, run.project, novels), network, threads)
+    texts = known_texts(unseen_passages(data, folders.project, novels), network, threads)
     settings = {"format": NEWEST_FORMAT, "kind": "reader", "reader": asdict(size)}
-    settings |= {"words_read": run.words_read(stage)}
+    settings |= {"words_read": words_read(stages, folders.run)}
     settings |= fitted_settings(network, texts, data)
     ModelFolder(folder, settings).save()
-    if stage.name == "standard":
+    if name == "standard":
         accurate = ModelFolder.open(SHIPPED / "accurate")
         own = {key: accurate.settings[key] for key in ("kind", "network", "encoder", "sharpness")}
         architecture = Architecture.from_dict(own["encoder"])

@@ -1,6 +1,6 @@
-"""Train a reader on a CPU, on labels and on what a teacher keeps up."""
+"""One stage of a reader's training, on labels, on a teacher's answers, or on both."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,12 +16,14 @@ from antecede.runtime.reader.network import Network
 from antecede.runtime.reader.weights import TOKENIZER_FILE, WEIGHTS_FILE, load_weights
 from antecede.runtime.reader.words import Pieces
 from antecede.training.optimiser import Optimiser, Schedule, Shard
-from antecede.training.reader.batches import Batch, inputs_of, shard_of
-from antecede.training.reader.losses import Scores
-from antecede.training.reader.model import Fields, Reader, tensors_of
-from antecede.training.reader.sampling import Source
+from antecede.training.reader.batches import Batch, batch_of, shard_of
+from antecede.training.reader.losses import Losses
+from antecede.training.reader.model import Fields, Reader, fields_of
+from antecede.training.reader.passages import Passage
 from antecede.training.transformer import dropout, measuring_ranges
 
+#: Makes passages of about so many words in all, from nothing but the generator.
+Source = Callable[[int, Random], list[Passage]]
 _PARTS = 4  # A shard is made in this many, side by side.
 _WORDS_FOR_RANGES = 3000
 
@@ -42,12 +44,12 @@ class Teacher:
         heads.load({name: tensor for name, tensor in stored if name.startswith("relation.")})
         return cls(network, heads.requires_grad_(False), tasks)
 
-    def scores(self, batch: Batch) -> Scores:
+    def fields(self, batch: Batch) -> Fields:
         pieces = self.network.pieces
         encoded = (pieces.encode(p.words, p.gaps.tolist()) for p in batch.passages)
         outputs = zip(*(out for one in encoded for out in self.network.vectors(one)), strict=True)
         joined = (torch.from_numpy(np.concatenate(parts)) for parts in outputs)
-        return Scores(self.reader, dict(zip(FIELDS, joined, strict=True)), tensors_of(batch.labels))
+        return fields_of(dict(zip(FIELDS, joined, strict=True)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,15 +62,6 @@ class Plan:
     width: int = 4  # batches in a step
     labels: float = 1.0  # their weight, beside a teacher's 1
     seed: str = ""
-
-    def rate(self, parameter: str) -> float:
-        return self.rates[not parameter.startswith(("pieces", "positions", "layers", "norm"))]
-
-
-def measure_ranges(reader: Reader, source: Source, pieces: Pieces) -> None:
-    with measuring_ranges(reader):
-        for passage in source(_WORDS_FOR_RANGES, Random(0)):
-            reader(tensors_of(inputs_of([passage], pieces)))
 
 
 class Training:
@@ -85,10 +78,11 @@ class Training:
     ) -> None:
         self._reader, self._source, self._plan, self._teacher = reader, source, plan, teacher
         self._pieces = Pieces(base / TOKENIZER_FILE, reader.size)
-        measure_ranges(self._reader, self._source, self._pieces)
+        self._measure_ranges()
         reader.freeze(plan.frozen)
         learning = {name: p for name, p in reader.named_parameters() if p.requires_grad}
-        self.optimiser = Optimiser(learning, {n: plan.rate(n) for n in learning}, checkpoint)
+        rates = {name: plan.rates[not name.startswith(("layers", "norm"))] for name in learning}
+        self.optimiser = Optimiser(learning, rates, checkpoint)
 
     def run(self, threads: int) -> None:
         reader, plan, teacher = self._reader, self._plan, self._teacher
@@ -97,14 +91,14 @@ class Training:
             *rngs, last = (Random(f"{plan.seed} {number} {part}") for part in range(_PARTS + 1))
             with ThreadPoolExecutor(threads) as pool:
                 parts = list(pool.map(self._source, [plan.shard // _PARTS] * _PARTS, rngs))
-            return shard_of([p for part in parts for p in part], self._pieces, plan.width, last)
+            return shard_of((p for part in parts for p in part), self._pieces, plan.width, last)
 
         def losses(batch: Batch) -> Fields:
-            outputs = reader(tensors_of(batch.inputs), dropout(plan.dropout, batch.seed))
-            own = Scores(reader, outputs, tensors_of(batch.labels))
+            own = Losses(reader, fields_of(reader(batch, dropout(plan.dropout, batch.seed))), batch)
             found = {n: plan.labels * loss for n, loss in own.against_labels().items()}
             if teacher is not None:
-                found |= own.against_teacher(teacher.scores(batch), teacher.tasks)
+                taught = own.against_teacher(teacher.reader, teacher.fields(batch), teacher.tasks)
+                found |= {f"taught {name}": loss for name, loss in taught.items()}
             return found
 
         self.optimiser.fit(shard, losses, plan.schedule, threads)
@@ -112,5 +106,10 @@ class Training:
     def weights(self) -> dict[str, Floats]:
         """The running mean so far, as a model's file holds it."""
         self.optimiser.take_means()
-        measure_ranges(self._reader, self._source, self._pieces)
+        self._measure_ranges()
         return self._reader.trained()
+
+    def _measure_ranges(self) -> None:
+        with measuring_ranges(self._reader):
+            for passage in self._source(_WORDS_FOR_RANGES, Random(0)):
+                self._reader(batch_of([passage], self._pieces))

@@ -3,25 +3,16 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from antecede.runtime.checkpoint import POSITIONS, Floats, published, published_names
 from antecede.runtime.onnx_graph import smoothing_for
-from antecede.runtime.reader.layout import (
-    BUCKETS,
-    FIELDS,
-    HEADS,
-    REACH,
-    RELATIONS,
-    Ints,
-    Size,
-    bucket,
-)
+from antecede.runtime.reader.layout import FIELDS, HEADS, RELATIONS, Size
 from antecede.runtime.reader.weights import WEIGHTS_FILE, load_weights
 from antecede.runtime.reader.words import SHAPES
+from antecede.training.reader.batches import Batch
 from antecede.training.transformer import NO_DROPOUT, Dropout, Layer, linears
 
 Fields = dict[str, Tensor]
@@ -38,10 +29,6 @@ def fields_of(outputs: Mapping[str, Tensor]) -> Fields:
     }
 
 
-def tensors_of(arrays: Mapping[str, Ints]) -> Fields:
-    return {name: torch.from_numpy(values) for name, values in arrays.items()}
-
-
 def _head(width: int, name: str) -> nn.Module:
     hidden, outputs = HEADS[name], sum(FIELDS[name].values())
     # The stored names count a layer between the activation and the output.
@@ -51,8 +38,6 @@ def _head(width: int, name: str) -> nn.Module:
 
 
 class Reader(nn.Module):
-    buckets: Tensor  # [buckets, offsets from -REACH]: 1 where the offset is in the bucket
-
     def __init__(self, size: Size) -> None:
         super().__init__()
         self.size, self._frozen, width = size, 0, size.width
@@ -60,8 +45,7 @@ class Reader(nn.Module):
         def table(rows: int, frozen: bool = False) -> nn.Embedding:
             return nn.Embedding(rows, width, _weight=torch.zeros(rows, width), _freeze=frozen)
 
-        self.pieces = table(size.vocabulary, frozen=size.rank > 0)
-        self.positions = table(POSITIONS, frozen=size.rank > 0)
+        self.pieces, self.positions = table(size.vocabulary, True), table(POSITIONS, True)
         self.shapes, self.late_shapes = table(SHAPES), table(SHAPES)
         #: Marks altered text, so that its odd habits are not learned as English's. After tagged
         #: back-translation (Caswell et al., 2019). Real text has none, so the graph leaves it out.
@@ -72,10 +56,9 @@ class Reader(nn.Module):
         )
         self.syntax, self.reference = _head(width, "syntax"), _head(width, "reference")
         self.relation = nn.Linear(FIELDS["syntax"]["dependent"], len(RELATIONS))
-        self._own = [name for name, p in self.named_parameters() if p.requires_grad]
-        self._own += [name for name, _ in self.named_buffers()]
-        buckets = np.eye(BUCKETS, dtype=np.float32)[:, bucket(np.arange(-REACH, REACH))]
-        self.register_buffer("buckets", torch.from_numpy(buckets).contiguous(), persistent=False)
+        self._own = [
+            name for name, p in self.named_parameters() if p.requires_grad or not size.rank
+        ]
 
     @classmethod
     def open(cls, size: Size, folder: Path) -> "Reader":
@@ -96,32 +79,29 @@ class Reader(nn.Module):
     def trained(self) -> dict[str, Floats]:
         """All that a model's file holds: everything but the published weights under adapters."""
         tensors = self.state_dict()
-        return {name: tensors[name].numpy() for name in self._own}
+        return {name: tensors[name].numpy() for name in (*self._own, *dict(self.named_buffers()))}
 
     def freeze(self, layers: int) -> None:
         """Stop training the lowest layers, and multiply by every frozen matrix in int8."""
         self._frozen = layers
-        lowest = (self.pieces, self.positions, self.shapes, self.norm, *self.layers[:layers])
-        for module in lowest if layers else ():
+        for module in (self.shapes, self.norm, *self.layers[:layers]) if layers else ():
             module.requires_grad_(False)
         for linear in linears(self) if self.size.rank else ():
             linear.round_to_int8(smoothing_for(linear.range.numpy()))
 
-    def forward(self, inputs: Fields, drop: Dropout = NO_DROPOUT) -> Fields:
+    def forward(self, batch: Batch, drop: Dropout = NO_DROPOUT) -> dict[str, Tensor]:
         """Each head's output, [words, columns]."""
-        ids, shapes, positions, altered = inputs["pieces"]
+        ids, shapes, positions, altered = torch.from_numpy(batch.pieces)
         x = self.norm(self.pieces(ids) + self.positions(positions) + self.shapes(shapes))
         for depth, layer in enumerate(self.layers):
             if depth == self._frozen:
                 x = x + altered[:, None] * self.altered
-            x = layer(x, inputs["lengths"], drop if depth >= self._frozen else NO_DROPOUT)
+            x = layer(x, batch.lengths, drop if depth >= self._frozen else NO_DROPOUT)
             if depth + 1 == self.size.tap:
                 tapped = x
-        summed = x + tapped + self.late_shapes(shapes)
-        states = self.state_norm(functional.embedding(inputs["places"], summed))
+        states = self.state_norm((x + tapped + self.late_shapes(shapes))[batch.places])
         return {head: self.get_submodule(head)(drop(states)) for head in FIELDS}
 
-    def relations(self, fields: Fields, heads: Tensor) -> Tensor:
-        governors = fields["governor"]
-        pairs = fields["dependent"] + governors.gather(-2, heads[..., None].expand_as(governors))
+    def relations(self, fields: Fields, words: Tensor, heads: Tensor) -> Tensor:
+        pairs = fields["dependent"][words] + fields["governor"][heads]
         return torch.as_tensor(self.relation(functional.relu(pairs)))

@@ -15,7 +15,6 @@ from antecede.formats.rows import read_annotated
 GENRES = ("fiction", "wikipedia", "meetings", "manuals")
 _SENTENCE_END = re.compile(r"(?<!\bM[rs])(?<!\bMrs)(?<!\b[DS][rt])[.?!][\"”]? +(?=[\"“]?[A-Z])")
 _PARAGRAPH_END = re.compile(r"\n+")
-_PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them|his|its|their)\b", re.IGNORECASE)
 _CHARACTERS_PER_WORD = 5.7
 
 
@@ -28,10 +27,6 @@ class Stretch(NamedTuple):
 def is_held_out(document_id: str) -> bool:
     """Nothing learns from one document in twenty, so that edits can be judged on those."""
     return crc32(document_id.encode()) % 20 == 0
-
-
-def count_pronouns(text: str) -> int:
-    return len(_PRONOUN.findall(text))
 
 
 def read_genre(data: Path, genre: str) -> dict[str, str]:

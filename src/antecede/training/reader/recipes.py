@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from antecede.runtime.checkpoint import MINILM_6, ROBERTA_BASE, ROBERTA_LARGE
+from antecede.runtime.checkpoint import ROBERTA_BASE
 from antecede.runtime.reader.layout import Size
 from antecede.training.optimiser import Schedule
 from antecede.training.reader.fitting import Plan
 from antecede.training.reader.stages import Stage
 
-_BASE = Size(ROBERTA_BASE, 11, 768, 12, 50265, 1e-5, rank=128, window=384, left=56, right=16)
-_LARGE = Size(ROBERTA_LARGE, 24, 1024, 16, 50265, 1e-5, rank=64, window=512, left=96, right=32)
-_SMALL = Size(MINILM_6, 6, 384, 12, 30522, 1e-12, rank=0, window=384, left=56, right=16)
+_NINE_LAYERS = Size(ROBERTA_BASE, 9, 768, 12, 50265, 1e-5, rank=32, window=384, left=56, right=16)
+_STANDARD = replace(_NINE_LAYERS, layers=11, rank=64)
 
 _CORPORA = {"gum": 26, "litbank": 21, "ewt": 10, "gap": 7, "twins": 21}
+_FIRST = _CORPORA | {"everyday passages": 7, "targeted passages": 8}
 _LABELLED = {
     "gum": 11,
     "litbank": 6.5,
@@ -30,14 +30,10 @@ _LABELLED = {
     "manuals answers": 1.6,
 }
 _MORE_LABELLED = _LABELLED | {
-    "gum": 13,
-    "litbank": 8,
-    "ewt": 5,
-    "twins": 10,
     "genres passages": 8,
-    "twins passages": 3,
-    "fiction answers": 17,
-    "wikipedia answers": 12,
+    "twins passages": 3.5,
+    "fiction answers": 19,
+    "wikipedia answers": 14,
     "meetings answers": 3,
     "manuals answers": 2,
 }
@@ -49,60 +45,18 @@ _MADE = {
     "hidden nouns in wikipedia": 11,
     "hidden nouns in manuals": 2,
 }
-_FEWER_MADE = _MADE | {"fiction in one gender": 11, "hidden nouns in wikipedia": 6}
-_RAW = {
-    "raw fiction": 190,
-    "raw wikipedia": 160,
-    "raw meetings": 18,
-    "raw manuals": 18,
-    "raw web": 7,
-}
 
 
-def _schedule(words: int, warming: int, *, cooling: float, memory: int) -> Schedule:
+def _plan(words: int, rate: float, *, cooling: float, frozen: int = 3) -> Plan:
     """`cooling` is the share of the words over which the rate falls."""
-    return Schedule(words, warming, round(words * (1 - cooling)), memory)
+    schedule = Schedule(words, 150_000, round(words * (1 - cooling)), memory=300_000)
+    return Plan(schedule, (rate, rate), frozen, dropout=0.1)
 
 
-CORPORA = Stage(
-    "corpora",
-    replace(_BASE, layers=9, rank=32),
-    Plan(_schedule(2_500_000, 150_000, cooling=0.7, memory=300_000), (5e-4, 5e-4), dropout=0.1),
-    _CORPORA | {"everyday passages": 7, "targeted passages": 8},
+STANDARD = (
+    Stage("corpora", _NINE_LAYERS, _plan(2_500_000, 5e-4, cooling=0.7, frozen=0), _FIRST),
+    Stage("examples", _STANDARD, _plan(5_000_000, 4e-4, cooling=0.3), _LABELLED | _MADE),
+    Stage("answers", _STANDARD, _plan(7_500_000, 4e-4, cooling=0), _MORE_LABELLED | _MADE),
+    Stage("labels", _STANDARD, _plan(2_600_000, 3e-4, cooling=0.95), _MORE_LABELLED),
 )
-EXAMPLES = Stage(
-    "examples",
-    replace(_BASE, rank=64),
-    Plan(_schedule(5_000_000, 150_000, cooling=0.3, memory=300_000), (4e-4, 4e-4), 3, dropout=0.1),
-    _LABELLED | _MADE,
-    start=CORPORA,
-    labeller=CORPORA,
-)
-
-_TEACHING = _schedule(30_000_000, 1_200_000, cooling=0.7, memory=3_000_000)
-TEACHER = Stage(
-    "teacher",
-    _LARGE,
-    Plan(_TEACHING, (3e-4, 6e-4), dropout=0.1, shard=20_000_000, width=12),
-    _MORE_LABELLED | _FEWER_MADE,
-    start=EXAMPLES,
-    labeller=EXAMPLES,
-)
-
-_DISTILLING = _schedule(150_000_000, 2_000_000, cooling=0.7, memory=4_000_000)
-STANDARD = Stage(
-    "standard",
-    _BASE,
-    Plan(_DISTILLING, (4e-4, 4e-4), dropout=0.05, shard=40_000_000, width=16, labels=0.5),
-    _RAW | _MORE_LABELLED | _FEWER_MADE,
-    start=EXAMPLES,
-    labeller=EXAMPLES,
-    teacher=TEACHER,
-)
-FAST = replace(
-    STANDARD,
-    name="fast",
-    size=_SMALL,
-    plan=replace(STANDARD.plan, rates=(4e-4, 8e-4), dropout=0.0),
-    start=TEACHER,
-)
+RECIPES = {"standard": STANDARD}

@@ -1,13 +1,15 @@
 """Draw the passages of a shard: from labelled text, and made from raw text."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from random import Random
 
 import numpy as np
 
 from antecede.core.pronouns import Family
 from antecede.runtime.reader.layout import REACH, SENTENCE
+from antecede.runtime.reader.network import Network
 from antecede.training.reader.examples.dress import dressed, with_paragraphs
 from antecede.training.reader.examples.genders import regendered
 from antecede.training.reader.examples.hiding import with_hidden_nouns, with_hidden_tags
@@ -17,15 +19,18 @@ from antecede.training.reader.examples.names import (
     with_a_long_name,
     with_rare_names,
 )
+from antecede.training.reader.examples.teacher import labelled_by
 from antecede.training.reader.passages import Draft, Passage
-from antecede.training.reader.raw_text import Shelf, count_pronouns
+from antecede.training.reader.raw_text import Shelf
 
 #: Gives one passage, or None where its draw was of no use.
 Draw = Callable[[Random], Passage | None]
-#: Makes passages of about so many words in all, from nothing but the generator.
-Source = Callable[[int, Random], list[Passage]]
 _LENGTHS = ((10, 40), (30, 90), (90, 330), (200, 500), (REACH, REACH))  # in words
 _SYNTAX = ("boundary", "tag", "head", "relation", "mention", "start", "end", "kind")
+_HE_OR_SHE = re.compile(r"\b(?:(he|him|his)|she|her)\b", re.IGNORECASE)
+_NAMED_TAG = re.compile(
+    r"[,?!][\"”'’] (?:\w+ed|said) [A-Z]|[,?!][\"”'’] [A-Z][\w. ]+ (?:said|\w+ed)\b"
+)
 
 
 class Mixture:
@@ -102,40 +107,58 @@ def raw(shelf: Shelf) -> Draw:
 
     def draw(rng: Random) -> Passage:
         words = int(0.8 * rng.randint(*rng.choice(_LENGTHS)))
-        return Draft(shelf.draw_best(words, count_pronouns, 2, rng).text or ".").passage
+        return Draft(shelf.draw_best(words, _pronouns, 2, rng).text or ".").passage
 
     return draw
 
 
-def in_one_gender(stretches: Draw, names: FirstNames) -> Draw:
-    def draw(rng: Random) -> Passage | None:
-        passage, gender = stretches(rng), rng.choice((Family.HE, Family.SHE))
-        if passage is None or (changed := regendered(passage, [gender], names, rng)) is None:
-            return None
-        changed.altered = True
-        return _mostly_without_syntax(changed, rng)
-
-    return draw
+def _pronouns(text: str) -> int:
+    return len(
+        re.findall(r"\b(?:he|she|it|they|him|her|them|his|its|their)\b", text, re.IGNORECASE)
+    )
 
 
-def hidden_tags(stretches: Draw) -> Draw:
-    def draw(rng: Random) -> Passage | None:
-        if (passage := stretches(rng)) is None:
-            return None
-        passage = as_one_family(passage, rng) if rng.random() < 0.5 else passage
-        changed = with_hidden_tags(passage, rng.uniform(0.4, 0.9), rng)
-        return _mostly_without_syntax(changed, rng) if changed.words != passage.words else None
+class Maker:
+    """Makes examples of raw text, with the answers that a teacher gave before the change."""
 
-    return draw
+    def __init__(self, teacher: Network, names: FirstNames) -> None:
+        self._teacher, self._names = teacher, names
 
+    def _labelled(
+        self, shelf: Shelf, merit: Callable[[str], float], tries: int, rng: Random
+    ) -> Passage:
+        stretch = shelf.draw_best(rng.choice((200, 240, 240, 500)), merit, tries, rng)
+        return labelled_by(self._teacher, stretch.text or ".")
 
-def hidden_nouns(stretches: Draw, names: FirstNames) -> Draw:
-    def draw(rng: Random) -> Passage | None:
-        passage = stretches(rng)
-        changed = passage and with_hidden_nouns(passage, names, rng)
-        return changed and _mostly_without_syntax(changed, rng)
+    def one_gender(self, shelf: Shelf, tries: int) -> Draw:
+        def switches(text: str) -> float:
+            genders = [bool(match[1]) for match in _HE_OR_SHE.finditer(text)]
+            return sum(one != other for one, other in pairwise(genders))
 
-    return draw
+        def draw(rng: Random) -> Passage | None:
+            passage = self._labelled(shelf, switches, tries, rng)
+            gender = rng.choice((Family.HE, Family.SHE))
+            if (changed := regendered(passage, [gender], self._names, rng)) is not None:
+                changed.altered = True
+            return changed and _mostly_without_syntax(changed, rng)
+
+        return draw
+
+    def hidden_tags(self, shelf: Shelf) -> Draw:
+        def draw(rng: Random) -> Passage | None:
+            passage = self._labelled(shelf, lambda text: len(_NAMED_TAG.findall(text)), 6, rng)
+            passage = as_one_family(passage, rng) if rng.random() < 0.5 else passage
+            changed = with_hidden_tags(passage, rng.uniform(0.4, 0.9), rng)
+            return _mostly_without_syntax(changed, rng) if changed.words != passage.words else None
+
+        return draw
+
+    def hidden_nouns(self, shelf: Shelf) -> Draw:
+        def draw(rng: Random) -> Passage | None:
+            changed = with_hidden_nouns(self._labelled(shelf, _pronouns, 1, rng), self._names, rng)
+            return changed and _mostly_without_syntax(changed, rng)
+
+        return draw
 
 
 def _mostly_without_syntax(passage: Passage, rng: Random) -> Passage:

@@ -1,31 +1,28 @@
-"""Run a recipe: stages of training, each of which starts from the weights of an earlier one."""
+"""Run a recipe: stages of training, each of which starts from the weights of the one before."""
 
 import json
 import logging
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import torch
 
 from antecede.core.atomic import write_whole
-from antecede.runtime.checkpoint import Floats
+from antecede.runtime.folder import SHIPPED, ModelFolder
 from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.network import Network
 from antecede.runtime.reader.weights import TOKENIZER_FILE, WEIGHTS_FILE, load_weights, save_weights
-from antecede.training.reader.distilling import Distilling, Student
-from antecede.training.reader.examples.stretches import label_stretches
-from antecede.training.reader.fitting import Plan, Training
+from antecede.training.reader.fitting import Plan, Teacher, Training
+from antecede.training.reader.losses import WEIGHTS
 from antecede.training.reader.model import Reader
 from antecede.training.reader.sampling import Mixture
-from antecede.training.reader.sources import Material, Passages
+from antecede.training.reader.sources import all_sources
 
 logger = logging.getLogger("antecede")
 LOG_FILE, CHECKPOINT_FILE = "log.json", "checkpoint.safetensors"
-_OUTPUTS = ("syntax.3", "reference.3", "relation.")
+_OUTPUTS = ("syntax.3", "reference.3", "relation.")  # A student starts with its teacher's.
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,89 +31,53 @@ class Stage:
     size: Size
     plan: Plan
     shares: Mapping[str, float]  # of the words read, by source
-    start: "Stage | None" = None  # Of one with another encoder, only the last layers are taken.
-    labeller: "Stage | None" = None  # of the text that examples are made of
-    teacher: "Stage | None" = None  # Its probabilities for every output are learned.
-
-    @property
-    def goes_on(self) -> bool:
-        return self.start is not None and self.start.size.source == self.size.source
+    teacher: str = ""  # a shipped model, whose probabilities for every output are learned
 
 
-class Run:
-    """It may be stopped at any moment. The same calls then go on from its last checkpoint.
+@dataclass(frozen=True, slots=True)
+class Folders:
+    data: Path  # the public data
+    project: Path  # with `passages` and `labels`
+    run: Path
 
-    `data` is the public data, `project` has `passages` and `labels`, and each stage gets a
-    folder in `folder`.
-    """
 
-    def __init__(self, data: Path, project: Path, folder: Path, threads: int) -> None:
-        self.data, self.project, self.folder, self.threads = data, project, folder, threads
-        self._stretches: dict[str, Passages] = {}
+def training_of(stage: Stage, before: Stage | None, folders: Folders) -> Training:
+    """Made examples are labelled by the stage's teacher, or else by the stage before."""
+    torch.manual_seed(0)
+    base, labeller = stage.size.source.fetch(), None
+    reader = Reader(stage.size).load_published(base)
+    if before is not None:
+        reader.load(load_weights(folders.run / before.name / WEIGHTS_FILE))
+        labeller = Network(before.size, folders.run / before.name, threads=1)
+    teacher = None
+    if stage.teacher:
+        model = ModelFolder.open(SHIPPED / stage.teacher)
+        teacher = Teacher.of(model, WEIGHTS)
+        labeller = teacher.network
+        if before is None:
+            taught = load_weights(model.network / WEIGHTS_FILE).items()
+            reader.load({name: tensor for name, tensor in taught if name.startswith(_OUTPUTS)})
+    mixture = Mixture(all_sources(folders.data, folders.project, labeller), stage.shares)
+    plan = replace(stage.plan, seed=stage.name)
+    checkpoint = folders.run / stage.name / CHECKPOINT_FILE
+    return Training(reader, base, mixture, plan, checkpoint, teacher)
 
-    def train(self, stage: Stage) -> None:
-        """On the CPU, with the frozen matrices in int8."""
-        if not self._is_done(stage):
-            (reader, plan), checkpoint = self._student(stage), self._checkpoint(stage)
-            base, source = stage.size.source.fetch(), self._source(stage)
-            training = Training(reader, base, source, plan, checkpoint)
-            training.run(self.threads)
-            self._keep(stage, training.weights(), training.optimiser.log)
-        self._checkpoint(stage).unlink(missing_ok=True)
 
-    def train_together(self, stages: Sequence[Stage]) -> None:
-        """On a GPU, if there is one. They read the first one's text, under its teacher."""
-        first = stages[0]
-        if not all(map(self._is_done, stages)):
-            taught_by = first.teacher
-            teacher = Reader.open(taught_by.size, self.of(taught_by)) if taught_by else None
-            students = {stage.name: self._student(stage) for stage in stages}
-            training = Distilling(students, teacher, self._source(first), self._checkpoint(first))
-            training.run(max(1, self.threads - 2))
-            for stage, weights in zip(stages, training.weights().values(), strict=True):
-                self._keep(stage, weights, training.optimiser.log)
-        self._checkpoint(first).unlink(missing_ok=True)
+def run_stages(stages: Sequence[Stage], folders: Folders, threads: int) -> None:
+    """It may be stopped at any moment. The same call then goes on from its last checkpoint."""
+    for before, stage in zip([None, *stages], stages, strict=False):
+        folder = folders.run / stage.name
+        if not (folder / LOG_FILE).exists():
+            logger.info("Stage %s", stage.name)
+            training = training_of(stage, before, folders)
+            training.run(threads)
+            save_weights(folder / WEIGHTS_FILE, training.weights())
+            if not stage.size.rank:
+                shutil.copyfile(stage.size.source.fetch() / TOKENIZER_FILE, folder / TOKENIZER_FILE)
+            write_whole(folder / LOG_FILE, json.dumps(training.optimiser.log, indent=1))
+        (folder / CHECKPOINT_FILE).unlink(missing_ok=True)
 
-    def of(self, stage: Stage) -> Path:
-        return self.folder / stage.name
 
-    def words_read(self, stage: Stage) -> int:
-        """By the logs of this stage and of those that it went on from."""
-        before = self.words_read(stage.start) if stage.start and stage.goes_on else 0
-        return before + int(json.loads((self.of(stage) / LOG_FILE).read_bytes())[-1]["words"])
-
-    @cached_property
-    def material(self) -> Material:
-        return Material.read(self.data, self.project)
-
-    def _is_done(self, stage: Stage) -> bool:
-        return (self.of(stage) / LOG_FILE).exists()
-
-    def _checkpoint(self, stage: Stage) -> Path:
-        return self.of(stage) / CHECKPOINT_FILE
-
-    def _student(self, stage: Stage) -> Student:
-        logger.info("Stage %s", stage.name)
-        torch.manual_seed(0)
-        reader = Reader(stage.size).load_published(stage.size.source.fetch())
-        if stage.start is not None:
-            weights = load_weights(self.of(stage.start) / WEIGHTS_FILE).items()
-            reader.load({n: t for n, t in weights if stage.goes_on or n.startswith(_OUTPUTS)})
-        return Student(reader, replace(stage.plan, seed=stage.name))
-
-    def _source(self, stage: Stage) -> Mixture:
-        sources, labeller = self.material.sources(), stage.labeller
-        if labeller is not None:
-            if labeller.name not in self._stretches:
-                network = Network(labeller.size, self.of(labeller), threads=1)
-                stretches = label_stretches(network, self.material.shelves, self.threads)
-                self._stretches[labeller.name] = stretches
-            sources |= self.material.made_of(self._stretches[labeller.name])
-        return Mixture(sources, stage.shares)
-
-    def _keep(self, stage: Stage, weights: Mapping[str, Floats], log: Sequence[Any]) -> None:
-        folder = self.of(stage)
-        save_weights(folder / WEIGHTS_FILE, weights)
-        if not stage.size.rank:
-            shutil.copyfile(stage.size.source.fetch() / TOKENIZER_FILE, folder / TOKENIZER_FILE)
-        write_whole(folder / LOG_FILE, json.dumps(log, indent=1))
+def words_read(stages: Sequence[Stage], run: Path) -> int:
+    """By the logs of the finished stages."""
+    return sum(json.loads((run / s.name / LOG_FILE).read_bytes())[-1]["words"] for s in stages)
