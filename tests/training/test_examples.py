@@ -18,6 +18,7 @@ from antecede.training.reader.examples.hiding import with_hidden_nouns, with_hid
 from antecede.training.reader.examples.names import FirstNames, as_one_family, with_a_long_name
 from antecede.training.reader.examples.teacher import labelled_by
 from antecede.training.reader.passages import PLACES, from_marked
+from antecede.training.reader.public_data import read_every_way
 
 GENDERS = {"Tom": Family.HE, "Lucy": Family.SHE}
 BY_GENDER = {Family.HE: ["Ivo"], Family.SHE: ["Nora"]}
@@ -61,6 +62,13 @@ def test_genders_change_and_the_chains_stay(genders, wanted):
 def test_a_couple_does_not_become_one_person():
     couple = passage("Mr. Ashby{1} met Mrs. Ashby{2}, and she{2} waved.")
     assert regendered(couple, [Family.SHE], NAMES, Random(0)) is None
+
+
+def test_an_ambiguous_passage_is_learned_both_ways(tmp_path):
+    (path := tmp_path / "ambiguous.txt").write_text("Tom{1} met Ivo{2}. He{2/1} left.")
+    assert [shown(one) for one in read_every_way(path)] == [
+        f"Tom{{1}} met Ivo{{2}}. He{{{entity}}} left." for entity in (2, 2, 1)
+    ]
 
 
 def test_two_people_of_one_family_stay_two():

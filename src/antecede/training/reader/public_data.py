@@ -23,6 +23,7 @@ _OPENS_A_PREDICATE = re.compile(
     r" (?!(?:as|because|since|so|and|but|to|in|on|at|for|with|over|instead|a|an|the)\b)"
 )
 _GENDERED = re.compile(r"\b(he|him|his|she|her|hers|himself|herself)\b", re.IGNORECASE)
+_TWO_READINGS = re.compile(r"\{(\d)/(\d)\}")
 
 
 class Choice(NamedTuple):
@@ -38,6 +39,12 @@ def read_passages(folder: Path, *, development: bool = False) -> list[Passage]:
     found = (one for path in files for one in read_marked(path.read_text("utf-8"), path.name))
     marked = enumerate(one for one in found if one.anchors)
     return [from_marked(one) for number, one in marked if (number % 10 == 0) == development]
+
+
+def read_every_way(path: Path) -> list[Passage]:
+    """`he{2/1}` may be either. Each passage comes twice with the first, and once with the other."""
+    readings = (_TWO_READINGS.sub(rf"{{\{n}}}", path.read_text("utf-8")) for n in (1, 1, 2))
+    return [from_marked(one) for content in readings for one in read_marked(content, path.name)]
 
 
 def _choices(examples: Iterable[ChoiceExample]) -> list[Choice]:

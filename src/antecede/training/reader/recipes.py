@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from antecede.runtime.checkpoint import ROBERTA_BASE
+from antecede.runtime.checkpoint import MINILM_6, ROBERTA_BASE
 from antecede.runtime.reader.layout import Size
 from antecede.training.optimiser import Schedule
 from antecede.training.reader.fitting import Plan
@@ -10,6 +10,7 @@ from antecede.training.reader.stages import Stage
 
 _NINE_LAYERS = Size(ROBERTA_BASE, 9, 768, 12, 50265, 1e-5, rank=32, window=384, left=56, right=16)
 _STANDARD = replace(_NINE_LAYERS, layers=11, rank=64)
+_SMALL = Size(MINILM_6, 6, 384, 12, 30522, 1e-12, rank=0, window=384, left=56, right=16)
 
 _CORPORA = {"gum": 26, "litbank": 21, "ewt": 10, "gap": 7, "twins": 21}
 _FIRST = _CORPORA | {"everyday passages": 7, "targeted passages": 8}
@@ -45,6 +46,8 @@ _MADE = {
     "hidden nouns in wikipedia": 11,
     "hidden nouns in manuals": 2,
 }
+_LAST = _MORE_LABELLED | {"unusual passages": 0.7}
+_RAW = {"raw fiction": 44, "raw wikipedia": 42, "raw meetings": 6, "raw manuals": 6, "raw web": 2}
 
 
 def _plan(words: int, rate: float, *, cooling: float, frozen: int = 3) -> Plan:
@@ -57,6 +60,14 @@ STANDARD = (
     Stage("corpora", _NINE_LAYERS, _plan(2_500_000, 5e-4, cooling=0.7, frozen=0), _FIRST),
     Stage("examples", _STANDARD, _plan(5_000_000, 4e-4, cooling=0.3), _LABELLED | _MADE),
     Stage("answers", _STANDARD, _plan(7_500_000, 4e-4, cooling=0), _MORE_LABELLED | _MADE),
-    Stage("labels", _STANDARD, _plan(2_600_000, 3e-4, cooling=0.95), _MORE_LABELLED),
+    Stage("labels", _STANDARD, _plan(2_600_000, 3e-4, cooling=0.95), _LAST),
 )
-RECIPES = {"standard": STANDARD}
+_DISTILLING = Plan(Schedule(25_100_000, 200_000, 15_000_000, memory=500_000), (2e-4, 1e-3))
+_FINISHING = Plan(
+    Schedule(7_000_000, 200_000, 2_000_000, memory=500_000), (1e-4, 4e-4), dropout=0.05
+)
+FAST = (
+    Stage("small-text", _SMALL, _DISTILLING, _RAW, teacher="standard"),
+    Stage("small-labels", _SMALL, _FINISHING, _LAST | _MADE, teacher="standard"),
+)
+RECIPES = {"standard": STANDARD, "fast": FAST}

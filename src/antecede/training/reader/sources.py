@@ -5,7 +5,7 @@ from pathlib import Path
 from antecede.runtime.reader.network import Network
 from antecede.training.reader.answers import read_answers
 from antecede.training.reader.examples.names import FirstNames
-from antecede.training.reader.public_data import read_corpora, read_passages
+from antecede.training.reader.public_data import read_corpora, read_every_way, read_passages
 from antecede.training.reader.raw_text import GENRES, Shelf, read_genre
 from antecede.training.reader.sampling import Draw, Maker, excerpts, raw, varied, whole
 
@@ -29,6 +29,9 @@ def all_sources(data: Path, project: Path, teacher: Network | None) -> dict[str,
     for folder in ("everyday", "targeted", "genres", "twins"):
         own = read_passages(project / "passages" / folder)
         sources[f"{folder} passages"] = varied(whole(own), names, swapped=0.4)
+    files = sorted((project / "passages" / "unusual").glob("*.txt"))
+    unusual = [passage for path in files for passage in read_every_way(path)]
+    sources["unusual passages"] = varied(whole(unusual), names)
     shelves = {}
     for genre in (*GENRES, "web"):
         documents = read_genre(data, genre)
