@@ -74,6 +74,14 @@ def test_a_name_is_copied_whole_and_with_nothing_more(load, text, wanted):
     assert load("standard").resolve(text).rewrite(replace="pronouns,descriptions") == wanted
 
 
+@pytest.mark.parametrize(
+    ("name", "pronoun"), [("George Eliot", "she"), ("Andrea Bocelli", "he"), ("Ana Reyes", "she")]
+)
+def test_a_pronoun_outranks_what_a_first_name_suggests(load, name, pronoun):
+    turns = ["Who gave the speech?", f"{name}.", f"When was {pronoun} born?"]
+    assert load("standard").standalone(turns) == f"When was {name} born?"
+
+
 def test_a_name_is_no_mention_without_its_number(load):
     text = (
         "Tell me about the Corvo 3 and the older Corvo 2.\n"

@@ -11,7 +11,8 @@ from antecede.english.names import TITLES
 from antecede.resolvers.decoder.markables import Markable
 
 # In pronouns: what a title or a word such as "aunt" says of gender, and what a first name does.
-_BY_MEANING, _BY_FIRST_NAME, _PLAIN = 100.0, 8.0, 1.5
+# One sure pronoun is enough to put a full name's in doubt, as with George Eliot.
+_BY_MEANING, _BY_FIRST_NAME, _BY_FULL_NAME, _PLAIN = 100.0, 8.0, 4.0, 1.5
 
 
 @dataclass(slots=True, eq=False)
@@ -100,7 +101,8 @@ def gender_of(noun: Markable) -> tuple[Family | None, float]:
         traits, weight = noun_traits(head.lower, head.lemma, "NN"), _BY_MEANING
     else:
         traits = name_traits(noun.label.tokens, head._replace(entity="PERSON"))
-        weight = _BY_MEANING if titled else _BY_FIRST_NAME
+        by_name = _BY_FULL_NAME if len(noun.name.words) > 1 else _BY_FIRST_NAME
+        weight = _BY_MEANING if titled else by_name
         if is_nearly_always_male(noun.name):
             return Family.HE, weight
     if not (traits.sure and traits.gender):
