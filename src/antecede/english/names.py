@@ -81,8 +81,9 @@ def could_share(one: Name, other: Name, personal: bool) -> bool:
     short, long = sorted((one, other), key=lambda name: len(name.words))
     if len(long.words) > 1 and short.words == (initials(long),):
         return True
-    if not personal:  # "Halvern" for "Halvern Foods", but no "York"
-        return long.words[: len(short.words)] == short.words
+    if not personal:  # "Halvern" for "Halvern Foods" and "Vela 2" for "Acme Vela 2", but no "York"
+        size, numbered = len(short.words), short.words[-1].isdigit()
+        return short.words in (long.words[:size], long.words[-size:] if numbered else ())
     if (one.title,) == other.words or (other.title,) == one.words:  # "the Colonel"
         return True
     return is_variant(one, other) or (one.words == other.words and "" in (one.title, other.title))

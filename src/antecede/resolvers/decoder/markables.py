@@ -195,7 +195,10 @@ class _Sentence:
         return found
 
     def _is_part_of(self, one: Markable, other: Markable) -> bool:
-        """Two words of one name may both be anchors."""
+        """Two words of one name may both be anchors, as may a name and its number."""
+        word, before = self._token(other.at), self._token(one.at)
+        if one.name and word.text.isdigit() and word.position == before.position + 1:
+            return other.anchor.start <= one.at
         same_start = one.name and other.name and one.place[0] == other.place[0]
         alike = one.anchor.kinds.argmax() == other.anchor.kinds.argmax()
         return one.at == other.at or bool(same_start and alike and one.head is other.head)
@@ -234,6 +237,8 @@ class _Sentence:
         if head.tag.startswith("VB") and not self._parse.is_nominal(head):
             return self._markable(Sort.EVENT, token, head, anchor)
         proper = token.tag.startswith("NNP") or (head.tag.startswith("NNP") and token.tag != "CC")
+        numbered = token.text.isdigit() and token.position > extent[0].position
+        proper = proper or (numbered and self._tokens[token.position - 1].tag == "NNP")
         named = proper and extent[0].lower not in ("a", "an", "every", "no")
         named = named and not (
             token.text.islower() and self._is_cased and anchor.kinds[_PERSON] > 0.5
