@@ -6,7 +6,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import constants, file_download
 
 from antecede import ModelError, pipeline
 from antecede.catalogue import RESOLVERS
@@ -52,9 +52,9 @@ def hub(server, tmp_path, monkeypatch):
     served |= {f"/{TOY.revision}/{name}": content for name, content in FILES.items()}
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr(constants, "ENDPOINT", address)
-    monkeypatch.setattr(
-        constants, "HUGGINGFACE_CO_URL_TEMPLATE", address + "/{revision}/{filename}"
-    )
+    template = address + "/{revision}/{filename}"
+    for module in (constants, file_download):  # Older versions read a copy in the second.
+        monkeypatch.setattr(module, "HUGGINGFACE_CO_URL_TEMPLATE", template, raising=False)
     pins = tuple(hashlib.sha256(content).hexdigest() for content in FILES.values())
     monkeypatch.setitem(checkpoint._SHA256, (TOY.name, TOY.revision), pins)
     return served
