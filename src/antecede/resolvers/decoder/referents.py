@@ -70,13 +70,19 @@ class Referents:
             chains[number], {n: w for n, w in links.items() if not markables[n].is_noun}
         )
         weakest = min(inherited, *(referent.trust for referent in referents))
-        no_name = min(1.0, markables.weights(pronoun.anchor.name).get(number, 0.0))
+        names = markables.weights(pronoun.anchor.name)
+        no_name = min(1.0, names.get(number, 0.0))
+        heads = {markables[referent.number].head.lower for referent in referents}
+        worded = sum(weight for n, weight in names.items() if markables[n].head.lower in heads)
+        split = len(referents) > 1  # No one noun names it.
         barred = sum(exp(c.features["either"]) for c in choice.candidates if c.ruled_out)
         return {
             "choice": log_odds(best.probability * max(0.0, 1 - barred)),
             "link": log_odds(exp(best.features["link"])),
             "name": best.features["name"],
-            "no_name": logged(1 - no_name if len(referents) > 1 else no_name),  # A split has none.
+            "worded": best.features["name"] if split else logged(worded),
+            "no_name": logged(1 - no_name if split else no_name),
+            "nouns": log(len(chains[number].nouns) or 1),
             "weakest": log(0.05 + 0.95 * weakest),
             "mention": logged(pronoun.anchor.mention),
             "bias": 1.0,

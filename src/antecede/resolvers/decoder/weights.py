@@ -52,8 +52,10 @@ PRIORS: Weights = {
     "link_calibration": {
         "choice": 0.5,  # the log-odds of the logit's choice, less the weight on what is ruled out
         "link": 0.2,  # those of the link pointer alone
-        "name": 0.2,  # the log of the name pointer's weight on the entity
+        "name": -0.2,  # the log of the name pointer's weight on the entity,
+        "worded": 0.5,  # on the words by which the referent is given,
         "no_name": -0.2,  # and on no noun at all
+        "nouns": 0.2,  # the log of how often the entity is named or described
         "weakest": 0.5,  # the log of the weakest link on the way to the referent
         "mention": 0.2,
         "bias": 0.0,
