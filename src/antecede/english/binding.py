@@ -44,28 +44,6 @@ def binding(pronoun: Mention, candidate: Mention) -> tuple[Fit, str]:
     return Fit.NO, "same clause"  # "Tom blamed him."
 
 
-def are_plain_mates(one: Mention, other: Mention) -> bool:
-    """Whether the dependencies make them a verb's subject and its object, with nothing inferred.
-
-    "Tom blamed him" and "Tom wants to talk to him" are plain. "Tom, he left" and "The box has a
-    label on it" are not, though `binding` takes their two for clause-mates.
-    """
-    if not one.head.relation:  # A tree that was given, with no dependencies, is taken as it is.
-        return True
-    tokens = one.sentence.tokens
-    subject, object_ = sorted((one.head, other.head), key=lambda t: "subj" not in t.relation)
-    if "subj" not in subject.relation or not object_.relation.startswith(("obj", "iobj", "obl")):
-        return False
-    verb = tokens[object_.head]
-    if "obl" in object_.relation and any(
-        token.head == verb.position and token.relation == "obj" for token in tokens
-    ):
-        return False
-    while verb.relation == "xcomp" and verb.position != subject.head:
-        verb = tokens[verb.head]
-    return verb.position == subject.head
-
-
 def _domain(pronoun: Mention) -> Phrase | None:
     clause = pronoun.clause
     # In "Tom wants him to win", "him" belongs to the outer clause as well.
