@@ -14,7 +14,6 @@ from antecede.resolvers.reasoner.scoring import REASONER_FILE
 from antecede.runtime.encoder import Architecture, Encoder
 from antecede.runtime.folder import NEWEST_FORMAT, SHIPPED, ModelFolder
 from antecede.runtime.reader.network import Network
-from antecede.runtime.reader.weights import copy_network
 from antecede.training.public_data import commercial, dpr_development
 from antecede.training.reader.answers import read_answers
 from antecede.training.reader.calibration import calibrate
@@ -23,7 +22,7 @@ from antecede.training.reader.known import Known, known_texts
 from antecede.training.reader.passages import Passage, from_chains
 from antecede.training.reader.public_data import read_passages, twins_of
 from antecede.training.reader.raw_text import GENRES, read_genre
-from antecede.training.reader.stages import Folders, Stage, words_read
+from antecede.training.reader.stages import Folders, Stage, save_mean, words_read
 from antecede.training.reader.treebanks import from_annotated
 
 
@@ -50,9 +49,9 @@ def fitted_settings(network: Network, texts: Sequence[Known], data: Path) -> dic
 
 
 def ship(name: str, stages: Sequence[Stage], folders: Folders, novels: Path, threads: int) -> None:
-    """Make the last stage's network a shipped model. `accurate` has that of `standard`."""
+    """Make a finished run's network a shipped model. `accurate` has that of `standard`."""
     size, folder, data = stages[-1].size, SHIPPED / name, folders.data
-    copy_network(folders.run / stages[-1].name, folder)
+    save_mean(stages, folders.run, folder)
     network = Network(size, folder, threads=1)
     texts = known_texts(unseen_passages(data, folders.project, novels), network, threads)
     settings = {"format": NEWEST_FORMAT, "kind": "reader", "reader": asdict(size)}

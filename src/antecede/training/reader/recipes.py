@@ -58,9 +58,11 @@ def _plan(words: int, rate: float, *, cooling: float, frozen: int = 3) -> Plan:
 
 STANDARD = (
     Stage("corpora", _NINE_LAYERS, _plan(2_500_000, 5e-4, cooling=0.7, frozen=0), _FIRST),
-    Stage("examples", _STANDARD, _plan(5_000_000, 4e-4, cooling=0.3), _LABELLED | _MADE),
-    Stage("answers", _STANDARD, _plan(7_500_000, 4e-4, cooling=0), _MORE_LABELLED | _MADE),
-    Stage("labels", _STANDARD, _plan(2_600_000, 3e-4, cooling=0.95), _LAST),
+    Stage("examples", _STANDARD, _plan(5_000_000, 4e-4, cooling=0.3), _LABELLED | _MADE, kept=0.3),
+    Stage(
+        "answers", _STANDARD, _plan(7_500_000, 4e-4, cooling=0), _MORE_LABELLED | _MADE, kept=0.2
+    ),
+    Stage("labels", _STANDARD, _plan(2_600_000, 3e-4, cooling=0.95), _LAST, kept=0.5),
 )
 _DISTILLING = Plan(Schedule(25_100_000, 200_000, 15_000_000, memory=500_000), (2e-4, 1e-3))
 _FINISHING = Plan(
@@ -68,6 +70,6 @@ _FINISHING = Plan(
 )
 FAST = (
     Stage("small-text", _SMALL, _DISTILLING, _RAW, teacher="standard"),
-    Stage("small-labels", _SMALL, _FINISHING, _LAST | _MADE, teacher="standard"),
+    Stage("small-labels", _SMALL, _FINISHING, _LAST | _MADE, teacher="standard", kept=1),
 )
 RECIPES = {"standard": STANDARD, "fast": FAST}

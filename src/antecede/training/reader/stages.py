@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from antecede.core.atomic import write_whole
@@ -32,6 +33,7 @@ class Stage:
     plan: Plan
     shares: Mapping[str, float]  # of the words read, by source
     teacher: str = ""  # a shipped model, whose probabilities for every output are learned
+    kept: float = 0  # its share of the weights that ship
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,15 @@ def run_stages(stages: Sequence[Stage], folders: Folders, threads: int) -> None:
                 shutil.copyfile(stage.size.source.fetch() / TOKENIZER_FILE, folder / TOKENIZER_FILE)
             write_whole(folder / LOG_FILE, json.dumps(training.optimiser.log, indent=1))
         (folder / CHECKPOINT_FILE).unlink(missing_ok=True)
+
+
+def save_mean(stages: Sequence[Stage], run: Path, output: Path) -> None:
+    """The mean of the stages' weights does better than any one (Wortsman et al., 2022)."""
+    kept = [(load_weights(run / s.name / WEIGHTS_FILE), s.kept) for s in stages if s.kept]
+    mean = {name: np.sum([own[name] * share for own, share in kept], 0) for name in kept[0][0]}
+    save_weights(output / WEIGHTS_FILE, mean)
+    if not (size := stages[-1].size).rank:
+        shutil.copyfile(size.source.fetch() / TOKENIZER_FILE, output / TOKENIZER_FILE)
 
 
 def words_read(stages: Sequence[Stage], run: Path) -> int:
