@@ -90,7 +90,9 @@ def could_share(one: Name, other: Name, personal: bool) -> bool:
 
 
 def are_at_odds(one: Name, other: Name) -> bool:
-    """As "Mr. Ashby" and "Mrs. Ashby" are, or "Tom Ashby" and "Will Ashby"."""
+    """As "Mr. Ashby" and "Mrs. Ashby" are, "Tom Ashby" and "Will Ashby", or a "Jr" and a "III"."""
+    if len({one.words[-1], other.words[-1]} & _GENERATIONS) > 1:
+        return True
     nicknames = one.words[0][:3] == other.words[0][:3] and one.title == other.title
     return one.words[-1] == other.words[-1] and not could_share(one, other, True) and not nicknames
 

@@ -11,6 +11,7 @@ from antecede.resolvers.decoder.markables import Markables, nearest
 from antecede.resolvers.decoder.weights import Features, log_odds, logged
 
 _SURE_OF_A_NAME = 0.75
+_WELL_KNOWN = 5  # nouns. More say no more, and a book has far more than the texts fitted on.
 
 
 class Referent(NamedTuple):
@@ -75,14 +76,13 @@ class Referents:
         heads = {markables[referent.number].head.lower for referent in referents}
         worded = sum(weight for n, weight in names.items() if markables[n].head.lower in heads)
         split = len(referents) > 1  # No one noun names it.
-        barred = sum(exp(c.features["either"]) for c in choice.candidates if c.ruled_out)
         return {
-            "choice": log_odds(best.probability * max(0.0, 1 - barred)),
+            "choice": log_odds(best.probability),
             "link": log_odds(exp(best.features["link"])),
             "name": best.features["name"],
             "worded": best.features["name"] if split else logged(worded),
             "no_name": logged(1 - no_name if split else no_name),
-            "nouns": log(len(chains[number].nouns) or 1),
+            "nouns": log(min(len(chains[number].nouns), _WELL_KNOWN) or 1),
             "weakest": log(0.05 + 0.95 * weakest),
             "mention": logged(pronoun.anchor.mention),
             "bias": 1.0,

@@ -50,7 +50,7 @@ PRIORS: Weights = {
     },
     # These two are logistic curves, which give the probabilities that users see.
     "link_calibration": {
-        "choice": 0.5,  # the log-odds of the logit's choice, less the weight on what is ruled out
+        "choice": 0.5,  # the log-odds of the logit's choice
         "link": 0.2,  # those of the link pointer alone
         "name": -0.2,  # the log of the name pointer's weight on the entity,
         "worded": 0.5,  # on the words by which the referent is given,
