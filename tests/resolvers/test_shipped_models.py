@@ -82,6 +82,27 @@ def test_a_pronoun_outranks_what_a_first_name_suggests(load, name, pronoun):
     assert load("standard").standalone(turns) == f"When was {name} born?"
 
 
+@pytest.mark.parametrize("name", ["Alexander the Great", "Pliny the Elder", "Winnie the Pooh"])
+def test_an_epithet_is_part_of_the_name(load, name):
+    (link,) = load("standard").resolve(f"{name} ate the honey. He was happy.").links
+    assert [span.text for span in link.referents] == [name]
+
+
+def test_two_generations_are_two_people(load):
+    text = "Luis Prado III, son of Luis Prado Jr, opened a shop. Luis Prado III ran it well."
+    clusters = load("standard").resolve(text).clusters
+    assert not any(
+        {"Luis Prado III", "Luis Prado Jr"} <= {m.text for m in c.mentions} for c in clusters
+    )
+
+
+@pytest.mark.parametrize(
+    "text", ["Tom met Bill. He was late.", "The dog chased the cat. It was black."]
+)
+def test_an_ambiguous_pronoun_is_not_edited(load, text):
+    assert load("standard").resolve(text).rewrite() == text
+
+
 def test_a_name_is_no_mention_without_its_number(load):
     text = (
         "Tell me about the Corvo 3 and the older Corvo 2.\n"

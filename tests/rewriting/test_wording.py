@@ -29,6 +29,10 @@ def test_a_name_or_a_word_is_never_copied_in_part(rewrite, text, piece):
         'The tool skips the disk, and prints "Cannot mount the disk because it is busy".',
         "my sister she works in a bank",
         "If a node calls another node, then it must wait.",
+        "They had a girl and named her Ana.",
+        "Ana has a dog. His name is Rex.",
+        "We built a parser. We call it Fern.",
+        "A woman came in. She was Ana Reyes.",
     ],
 )
 def test_what_an_edit_would_spoil_stays(rewrite, text):

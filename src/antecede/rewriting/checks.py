@@ -30,6 +30,9 @@ _CUT_AFTER = re.compile(r" &|[-/@_.]\w|[+#]|- [a-z]")
 _JOINED_TO_A_NAME = re.compile(r"\b[A-Z][\w.]* and $")
 _IN_AN_ADDRESS = re.compile(r"\w[-@/\\_.=]\w")  # or in a longer word, such as "she-wolf"
 _BROKEN_WORD = re.compile(r"\w-\s*\n")
+_LEADS_TO_A_NAME = re.compile(
+    r"( (\w+ )?name)?('s| is| was| are| were)?( called| named| known)?( as)? [\"']?"
+)
 _NEAR = 250  # characters within which a reader weighs a rival
 
 
@@ -68,7 +71,15 @@ class Checks:
             and all(self._may_repeat(label, slot) for label in finding.referents)
             and not _is_one_thing_for_many(finding)
             and not self._is_past_a_heading(finding)
+            and not self._is_being_named(finding)
         )
+
+    def _is_being_named(self, finding: Finding) -> bool:
+        """As in "They called her Ana" and "His name is Rex"."""
+        names, end = finding.entity.names, finding.slot.end
+        first = bisect_left(names, end, key=lambda label: label.start)
+        following = (*names[first : first + 1], *finding.referents)
+        return any(_LEADS_TO_A_NAME.fullmatch(self._text.clean, end, n.start) for n in following)
 
     def _is_ours(self, slot: Slot) -> bool:
         """Within quotation marks, only a person's speech is. A title or a message is not."""

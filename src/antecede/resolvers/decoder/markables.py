@@ -158,6 +158,14 @@ def read_markables(request: Request, readings: Iterable[Reading]) -> Markables:
     return Markables(text, found, openings)
 
 
+def _is_epithet(own: Markable, bearer: Markable) -> bool:
+    """As "the Great" is in "Alexander the Great", which is one name."""
+    if not (own.name and own.label and bearer.name and bearer.animate):
+        return False
+    attached = own.head.relation in ("appos", "flat") and own.head.head == bearer.head.position
+    return attached and own.place[0] == bearer.place[1] + 1 and own.label.tokens[0].text == "the"
+
+
 class _Sentence:
     def __init__(
         self, tokens: Sequence[Token], number: int, paragraph: int, paratext: Stretches
@@ -189,7 +197,9 @@ class _Sentence:
                 continue
             else:
                 one = self._noun(token, anchor)
-            if found and self._is_part_of(found[-1], one):
+            if found and _is_epithet(one, found[-1]):
+                one = self._noun(token, found.pop().anchor._replace(end=one.anchor.end))
+            elif found and self._is_part_of(found[-1], one):
                 found.pop()
             found.append(one)
         return found
@@ -228,6 +238,8 @@ class _Sentence:
         if (heading := self._paratext.holding(anchor.start)) is not None:
             anchor = anchor._replace(start=self._paratext.places[heading][1] + 1)
         first, last = self._token(anchor.start).position, self._token(anchor.end - 1).position
+        if token.relation == "flat" and self._tokens[first].text == "the":  # "Winnie the Pooh"
+            first -= token.head == first - 1
         last -= self._tokens[last].tag == "POS" and last > token.position
         extent = self._tokens[min(first, token.position) : max(last, token.position) + 1]
         head = self._parse.head_within(extent, token)
