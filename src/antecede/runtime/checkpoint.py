@@ -107,9 +107,6 @@ def _cause(error: BaseException) -> str:
 
 ROBERTA_BASE = Source("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b", 500)
 ROBERTA_LARGE = Source("FacebookAI/roberta-large", "722cf37b1afa9454edce342e7895e588b6ff1d59", 1420)
-MINILM_12 = Source(
-    "sentence-transformers/all-MiniLM-L12-v2", "a50ef00143b4d5391434df20ae11632588ac25be", 130
-)
 MINILM_6 = Source(
     "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 90
 )
@@ -124,11 +121,6 @@ _SHA256 = {
         "82ba49810e6441735e696033ac2512ee09da555507b2917ac3865b202d592cc3",
         "847bbeab6174d66a88898f729d52fa8d355fafe1bea101cf960dd404581df70e",
         "047c85f0b96269cd62e6f732644f067004eebd95af5b5d35965ae2528f13bf38",
-    ),
-    (MINILM_12.name, MINILM_12.revision): (
-        "bc451f333af67312ba0de5018ef1c9ba663cb18549443e568f0bd35262dc1c48",
-        "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
-        "d2d541e5f101695ae495eacd867a8d025ecfe8f9674fb23aa6cf93cdb60a5542",
     ),
     (MINILM_6.name, MINILM_6.revision): (
         "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",

@@ -64,7 +64,7 @@ STANDARD = (
     ),
     Stage("labels", _STANDARD, _plan(2_600_000, 3e-4, cooling=0.95), _LAST, kept=0.5),
 )
-_DISTILLING = Plan(Schedule(25_100_000, 200_000, 15_000_000, memory=500_000), (2e-4, 1e-3))
+_DISTILLING = Plan(Schedule(25_100_000, 200_000, 15_000_000, memory=500_000), (3e-4, 1e-3))
 _FINISHING = Plan(
     Schedule(7_000_000, 200_000, 2_000_000, memory=500_000), (1e-4, 4e-4), dropout=0.05
 )
