@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from antecede.resolvers.decoder.linking import Review
-from antecede.resolvers.decoder.weights import Features, Weights, logistic
+from antecede.resolvers.decoder.weights import Features, Weights, log_odds, logistic
 from antecede.training.logit import fit_logistic
 from antecede.training.reader.decoder_weights import PULL, row
 from antecede.training.reader.known import Known
 
 logger = logging.getLogger("antecede")
 _FOLDS, _SURE = 5, 0.9
-_RIGHT_EDITS = 0.935  # the share that the worst genre must reach, by labels that have errors too
+_RIGHT_EDITS = 0.927  # the share that the worst genre must reach, by labels that have errors too
 _FEWEST_EDITS = 150  # in a genre, to judge a bar by
 _LOWEST_BAR, _HIGHEST_BAR = 50, 97  # percent
 _FULL_WEIGHT = 40  # answers
@@ -80,14 +80,22 @@ def _by_folds(answers: Sequence[Answer], prior: Mapping[str, float]) -> list[tup
 
 def lowest_safe_bar(answers: Sequence[tuple[float, Answer]]) -> float | None:
     """The lowest at which every genre's edits are right often enough, if any can be judged."""
+    genres = defaultdict(list)
+    for chance, answer in answers:
+        genres[answer.genre].append((chance, answer.right_in_words))
+    smoothed = [_smoothed(own) for own in genres.values()]
     bar = None
     for percent in range(_HIGHEST_BAR, _LOWEST_BAR - 1, -1):
-        edits = defaultdict(list)
-        for chance, answer in answers:
-            if chance >= percent / 100:
-                edits[answer.genre].append(answer.right_in_words)
-        shares = [sum(own) / len(own) for own in edits.values() if len(own) >= _FEWEST_EDITS]
+        edits = ([right for chance, right in own if chance >= percent / 100] for own in smoothed)
+        shares = [sum(own) / len(own) for own in edits if len(own) >= _FEWEST_EDITS]
         if shares and min(shares) < _RIGHT_EDITS:
             return (percent + 1) / 100
         bar = percent / 100 if shares else None
     return bar
+
+
+def _smoothed(verdicts: Sequence[tuple[float, bool]]) -> list[tuple[float, float]]:
+    """Each verdict becomes a chance, by the genre's own curve, so no few errors move the bar."""
+    cases = [([log_odds(chance), 1], right) for chance, right in verdicts]
+    curve = fit_logistic(cases, {"odds": 1, "bias": 0}, pull=1)
+    return [(c, logistic(curve, {"odds": log_odds(c), "bias": 1})) for c, _ in verdicts]
