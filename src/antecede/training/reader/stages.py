@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from antecede.core.atomic import write_whole
+from antecede.runtime.checkpoint import Floats
 from antecede.runtime.folder import SHIPPED, ModelFolder
 from antecede.runtime.reader.layout import Size
 from antecede.runtime.reader.network import Network
@@ -73,9 +74,7 @@ def run_stages(stages: Sequence[Stage], folders: Folders, threads: int) -> None:
             logger.info("Stage %s", stage.name)
             training = training_of(stage, before, folders)
             training.run(threads)
-            save_weights(folder / WEIGHTS_FILE, training.weights())
-            if not stage.size.rank:
-                shutil.copyfile(stage.size.source.fetch() / TOKENIZER_FILE, folder / TOKENIZER_FILE)
+            _save_network(folder, stage.size, training.weights())
             write_whole(folder / LOG_FILE, json.dumps(training.optimiser.log, indent=1))
         (folder / CHECKPOINT_FILE).unlink(missing_ok=True)
 
@@ -84,9 +83,13 @@ def save_mean(stages: Sequence[Stage], run: Path, output: Path) -> None:
     """The mean of the stages' weights does better than any one (Wortsman et al., 2022)."""
     kept = [(load_weights(run / s.name / WEIGHTS_FILE), s.kept) for s in stages if s.kept]
     mean = {name: np.sum([own[name] * share for own, share in kept], 0) for name in kept[0][0]}
-    save_weights(output / WEIGHTS_FILE, mean)
-    if not (size := stages[-1].size).rank:
-        shutil.copyfile(size.source.fetch() / TOKENIZER_FILE, output / TOKENIZER_FILE)
+    _save_network(output, stages[-1].size, mean)
+
+
+def _save_network(folder: Path, size: Size, weights: Mapping[str, Floats]) -> None:
+    save_weights(folder / WEIGHTS_FILE, weights)
+    if not size.rank:
+        shutil.copyfile(size.source.fetch() / TOKENIZER_FILE, folder / TOKENIZER_FILE)
 
 
 def words_read(stages: Sequence[Stage], run: Path) -> int:
