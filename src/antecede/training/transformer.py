@@ -2,6 +2,7 @@
 
 Frozen matrices are multiplied in int8 by ONNX Runtime, forwards and backwards. That is nearly
 twice as fast as float32 on a CPU, and the adapters learn to bear the rounding that they will meet.
+An encoder that is trained whole is multiplied in bfloat16, where the processor has it.
 """
 
 import math
@@ -18,6 +19,9 @@ from antecede.runtime.checkpoint import Floats
 from antecede.runtime.onnx_graph import Graph, open_session
 
 Dropout = Callable[[Tensor], Tensor]
+HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+#: Each new shape of bfloat16 product is compiled, so lengths are padded to a multiple of this.
+BLOCK = 32
 
 
 def dropout(rate: float, seed: int) -> Dropout:
@@ -90,6 +94,21 @@ class LoraLinear(nn.Linear):
         return torch.addmm(y, input @ self.down.T, self.up.T) if self.rank else y
 
 
+def _attend(projections: Tensor) -> Tensor:
+    """From the queries, keys and values, [3, heads, pieces, width]."""
+    query, key, value = projections[:, None]
+    return functional.scaled_dot_product_attention(query, key, value)[0]
+
+
+def _attend_in_bfloat16(projections: Tensor) -> Tensor:
+    """Written out, it is three times as fast as PyTorch's own."""
+    length, width = projections.shape[2:]
+    query, key, value = functional.pad(projections, (0, 0, 0, -length % BLOCK)).contiguous()
+    mask = functional.pad(query.new_zeros(length), (0, -length % BLOCK), value=-math.inf)
+    scores = (query / math.sqrt(width)) @ key.mT + mask
+    return (scores.softmax(-1) @ value)[:, :length]
+
+
 class Layer(nn.Module):
     def __init__(self, width: int, heads: int, epsilon: float, rank: int) -> None:
         super().__init__()
@@ -102,11 +121,11 @@ class Layer(nn.Module):
 
     def forward(self, x: Tensor, lengths: Sequence[int], drop: Dropout = NO_DROPOUT) -> Tensor:
         """Sequences of these lengths lie end to end in `x`, [pieces, width], with no padding."""
+        attend = _attend_in_bfloat16 if torch.is_autocast_enabled("cpu") else _attend
         mixed = []
         for one in self.qkv(x).split(list(lengths)):
-            query, key, value = one.view(1, len(one), 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-            heads = functional.scaled_dot_product_attention(query, key, value)
-            mixed.append(heads[0].transpose(0, 1).flatten(1))
+            heads = attend(one.unflatten(1, (3, self.heads, -1)).permute(1, 2, 0, 3))
+            mixed.append(heads.transpose(0, 1).flatten(1))
         x = self.norm1(x + drop(self.attended(torch.cat(mixed))))
         return torch.as_tensor(self.norm2(x + drop(self.narrow(functional.gelu(self.wide(x))))))
 

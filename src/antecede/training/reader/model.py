@@ -13,7 +13,7 @@ from antecede.runtime.reader.layout import FIELDS, HEADS, RELATIONS, Size
 from antecede.runtime.reader.weights import WEIGHTS_FILE, load_weights
 from antecede.runtime.reader.words import SHAPES
 from antecede.training.reader.batches import Batch
-from antecede.training.transformer import NO_DROPOUT, Dropout, Layer, linears
+from antecede.training.transformer import BLOCK, HAS_BFLOAT16, NO_DROPOUT, Dropout, Layer, linears
 
 Fields = dict[str, Tensor]
 
@@ -91,12 +91,17 @@ class Reader(nn.Module):
 
     def forward(self, batch: Batch, drop: Dropout = NO_DROPOUT) -> dict[str, Tensor]:
         """Each head's output, [words, columns]."""
-        ids, shapes, positions, altered = torch.from_numpy(batch.pieces)
+        halved = HAS_BFLOAT16 and not self.size.rank and torch.is_grad_enabled()
+        padding = -sum(batch.lengths) % BLOCK if halved else 0
+        lengths = [*batch.lengths, padding] if padding else batch.lengths
+        pieces = functional.pad(torch.from_numpy(batch.pieces), (0, padding))
+        ids, shapes, positions, altered = pieces
         x = self.norm(self.pieces(ids) + self.positions(positions) + self.shapes(shapes))
         for depth, layer in enumerate(self.layers):
             if depth == self._frozen:
                 x = x + altered[:, None] * self.altered
-            x = layer(x, batch.lengths, drop if depth >= self._frozen else NO_DROPOUT)
+            with torch.autocast("cpu", torch.bfloat16, enabled=halved):
+                x = layer(x, lengths, drop if depth >= self._frozen else NO_DROPOUT)
             if depth + 1 == self.size.tap:
                 tapped = x
         states = self.state_norm((x + tapped + self.late_shapes(shapes))[batch.places])
