@@ -49,3 +49,48 @@ def test_a_contraction_that_could_be_either_verb_stays():
 def test_an_it_that_identifies_someone_stays(who):
     text = clause("(NP-SBJ (DT The) (NN phone))", "rang") + clause("It", "was", f"(NP-PRD {who})")
     assert last_sentence(text).startswith("It was")
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "(DT The) (NN whe) (NN wheel)",
+        "(DT The) (NN wheel) (NN wheel)",
+        "(DT The) (-LRB- -LRB-) (NN wheel)",
+    ],
+)
+def test_a_broken_phrase_is_not_repeated(subject):
+    assert last_sentence(clause(f"(NP-SBJ {subject})", "turned") + clause("It", "broke")) == (
+        "It broke."
+    )
+
+
+@pytest.mark.parametrize(
+    ("subject", "wanted"),
+    [
+        ("(DT The) (NN theme)", "The theme changed."),
+        ("(NN z)", "z changed."),
+        ("(NNP max_size)", "max_size changed."),
+    ],
+)
+def test_an_identifier_keeps_its_case_at_the_start_of_a_sentence(subject, wanted):
+    first = clause("Ana", "chose", f"(NP {subject})")
+    assert last_sentence(first + clause("It", "changed")) == wanted
+
+
+def test_a_name_keeps_the_capital_of_its_adjective():
+    name = "(NP-SBJ (JJ International) (NNP Tide) (NNP Calendar))"
+    rewritten = last_sentence(clause(name, "appeared") + clause("Ana", "bought", "it"))
+    assert rewritten == "Ana bought International Tide Calendar."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ana: I like the new button.\nTom: Yes, it's it's very handy.",
+        "Ana: I like the new button.\nTom: No, it's.",
+        "We sped up web.parse() and web.split(), so they are quick.",
+    ],
+)
+def test_a_false_start_and_a_part_of_a_call_are_left(load, text):
+    assert load("standard").resolve(text).rewrite(min_probability=0) == text

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from antecede.core.document import Token
 from antecede.core.findings import Finding, Findings, Slot
@@ -26,13 +26,14 @@ _QUANTIFIERS = ANYONE | words(
 # These bind a pronoun in their own sentence only: "Few guests ate their soup."
 _PLURAL_QUANTIFIERS = words("all most many few some several both")
 _CUT_BEFORE = re.compile(r"(?:& |[\w)][-/@+_.]|\w- )\Z")
-_CUT_AFTER = re.compile(r" &|[-/@_.]\w|[+#]|- [a-z]")
+_CUT_AFTER = re.compile(r" &|[-/@_.]\w|[+#(]|- [a-z]")
 _JOINED_TO_A_NAME = re.compile(r"\b[A-Z][\w.]* and $")
 _IN_AN_ADDRESS = re.compile(r"\w[-@/\\_.=]\w")  # or in a longer word, such as "she-wolf"
 _BROKEN_WORD = re.compile(r"\w-\s*\n")
 _LEADS_TO_A_NAME = re.compile(
     r"( (\w+ )?name)?('s| is| was| are| were)?( called| named| known)?( as)? [\"']?"
 )
+_CLITIC = r"(?:'(?:s|re|ve|ll|d))"
 _NEAR = 250  # characters within which a reader weighs a rival
 
 
@@ -68,10 +69,20 @@ class Checks:
             not slot.fixed
             and not _IN_AN_ADDRESS.search(self._text.clean, max(0, slot.start - 2), slot.end + 2)
             and self._is_ours(slot)
+            and not self._is_a_false_start(slot)
             and all(self._may_repeat(label, slot) for label in finding.referents)
             and not _is_one_thing_for_many(finding)
             and not self._is_past_a_heading(finding)
             and not self._is_being_named(finding)
+        )
+
+    def _is_a_false_start(self, slot: Slot) -> bool:
+        """Speakers break off and begin again: "it's it's blue", "No, it's."."""
+        before = self._text.clean[max(0, slot.start - 12) : slot.start].lower()
+        after = self._text.clean[slot.end : slot.end + 12].lower()
+        return bool(
+            re.search(rf"\b{re.escape(slot.word)}{_CLITIC}? $", before)
+            or re.match(rf"{_CLITIC}? {re.escape(slot.word)}\b|{_CLITIC}[,.]( |$)", after)
         )
 
     def _is_being_named(self, finding: Finding) -> bool:
@@ -149,13 +160,15 @@ class Checks:
     def _is_whole(self, label: Label, slot: Slot) -> bool:
         """Whether it is one noun phrase, and no piece of a longer word or name."""
         clean, tokens = self._text.clean, label.tokens
-        before = clean[max(0, label.start - 20) : label.start]
+        before, said = clean[max(0, label.start - 20) : label.start], clean[label.start : label.end]
         return not (
             _CUT_BEFORE.search(before)
             or _CUT_AFTER.match(clean, label.end)
             or _BROKEN_WORD.search(self._text.span(label.start, label.end).text)
             or any(token.tag in FINITE_TAGS for token in tokens[1:-1])
-            or any(a.text == b.text and a.text.islower() for a, b in pairwise(tokens))  # a stammer
+            or tokens[-1].tag in ("CC", "IN", "TO", "DT")
+            or any(said.count(left) != said.count(right) for left, right in ("()", "[]", "{}"))
+            or any(starmap(_is_a_stammer, pairwise(tokens)))
             or (is_name(label) and _family(slot) is Family.IT and _JOINED_TO_A_NAME.search(before))
             or (tokens[-1].lower.rstrip(".") in TITLES and clean.startswith(" and M", label.end))
         )
@@ -187,6 +200,12 @@ class Checks:
             ):
                 return True
         return False
+
+
+def _is_a_stammer(word: Token, following: Token) -> bool:
+    """As in "the the wheel" and "the whe wheel", but not "the theme"."""
+    begun = word.tag.startswith("NN") and following.text.startswith(word.lower)
+    return following.text.islower() and (word.lower == following.text or begun)
 
 
 def _is_one_thing_for_many(finding: Finding) -> bool:

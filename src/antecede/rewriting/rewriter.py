@@ -21,6 +21,8 @@ _DEEPEST_NESTING = 2
 _CHANGES_VOICE = re.compile(r"[\"\n]|: |(?<!\w)'|'(?!\w)")
 _SAME_VOICE_REACH = 1000
 _OTHER_PARTY = {"my": "your", "your": "my", "our": "your"}
+# "iPhones", the variable "z", "os.path" and "max_size"
+_KEEPS_ITS_CASE = re.compile(r".[A-Z]|[b-z]\b|\w+[._]\w")
 
 
 class Proposal(NamedTuple):
@@ -83,7 +85,7 @@ class Rewriter:
             if (found := getattr(self.findings, target)) is None:
                 raise UsageError(
                     f"This resolver follows only pronouns. To replace {target}, "
-                    "use standard, fast or accurate."
+                    "use standard or fast."
                 )
             sure = (f for f in found if f.probability is None or f.probability >= least)
             chosen |= {finding.slot.start: finding for finding in sure if finding.referents}
@@ -102,7 +104,7 @@ class Rewriter:
             pass
         elif slot.shouted and not re.search("[&`]", wording):  # &EACUTE; is no entity.
             wording = wording.upper()
-        elif slot.opens_sentence and not wording[1:2].isupper():  # "iPhones" stays as it is.
+        elif slot.opens_sentence and not _KEEPS_ITS_CASE.match(wording):
             wording = wording[0].upper() + wording[1:]
         yield place, wording
         singular = slot.word not in ("they", "you", "i") or (
@@ -165,7 +167,7 @@ class Rewriter:
     def _in_this_voice(self, token: Token, slot: Slot) -> str:
         """ "My brother" means someone else in another mouth."""
         start, end = sorted((token.start, slot.start))
-        word = mid_sentence(token, self.text.wording(token.start, token.end))
+        word = mid_sentence(self.text, token, self.text.wording(token.start, token.end))
         turns = [bisect_right(self._turns, at, key=lambda turn: turn[0]) - 1 for at in (start, end)]
         if self._turns and turns[0] != turns[1] and self._checks.quoted.holding(start) is None:
             one, other = (self._turns[turn][1] for turn in turns)

@@ -114,7 +114,8 @@ def phrase_of(
         elif opens and token.lower in _MADE_DEFINITE and _determines(tokens, i):
             word = _MADE_DEFINITE[token.lower]
         elif i == 0 and not (_is_a_name(label, slot) or is_code(text, token)):
-            word = mid_sentence(token, word)
+            titled = is_name(label) and token.tag == "JJ" and all(t.text.istitle() for t in tokens)
+            word = word if titled else mid_sentence(text, token, word)
             if token.tag == "CD" and label.plural and not is_name(label) and _determines(tokens, i):
                 article = "the"
         if not word:
@@ -146,10 +147,12 @@ def _is_a_name(label: Label, slot: Slot) -> bool:
     return len(label.tokens) == 1 and slot.word in ("he", "she", "him", "his", "her", "hers")
 
 
-def mid_sentence(token: Token, word: str) -> str:
+def mid_sentence(text: Text, token: Token, word: str) -> str:
     proper = token.tag.startswith("NNP") or token.entity == "NORP" or token.text == "I"
-    opened = token.position == 0 or token.tag in ("DT", "PRP$")  # Else the capital is its own.
     if proper or (token.tag == "JJ" and _NATIONALITY.match(token.lower)):
         return word
-    plain = word[1:] == word[1:].lower() and (opened or token.position < 3)
+    # After a word, as in "What is Lyme disease?", a capital is its own.
+    follows = re.search(r"[^\W\d],? $", text.clean[max(0, token.start - 3) : token.start])
+    opens = token.position == 0 or (token.position < 3 and not follows)
+    plain = word[1:] == word[1:].lower() and (opens or token.tag == "PRP$")
     return word.lower() if plain or token.tag == "DT" else word
