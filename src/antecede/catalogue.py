@@ -19,7 +19,8 @@ from antecede.runtime.folder import MANIFEST, SHIPPED, ModelFolder, damaged, rea
 from antecede.syntax.parser import Parser
 from antecede.syntax.spacy_parser import SpacyParser
 
-READER = "reader"  # the name of its parser
+#: The shipped models that parse, by the parser's name.
+_READERS = {None: "fast", "reader": "standard"}
 
 
 class Setup(NamedTuple):
@@ -46,15 +47,22 @@ def _cascade(folder: ModelFolder, setup: Setup) -> Resolver:
 
 
 def _knowledge(folder: ModelFolder, setup: Setup) -> Resolver:
+    from antecede.resolvers.decoder.resolver import open_reader
     from antecede.resolvers.knowledge.ranker import Ranker
-    from antecede.resolvers.knowledge.resolver import KnowledgeResolver
-    from antecede.resolvers.knowledge.sources import Sources
-    from antecede.resolvers.stored.loading import open_base
+    from antecede.resolvers.knowledge.resolver import KnowledgeResolver, rerank
+    from antecede.resolvers.knowledge.sources import Sources, base_of
+    from antecede.resolvers.stored import knowledge, loading
 
-    path, settings = folder.path, folder.settings
-    ranker = Ranker(Sources.open(path, settings, setup.threads), read_weights(path))
-    base = open_base(folder, "fast", setup.threads)
-    return KnowledgeResolver(ranker, float(settings["sharpness"]), base)
+    path, settings, threads = folder.path, folder.settings, setup.threads
+    sources = Sources.open(path, settings, threads)
+    ranker = Ranker(sources, read_weights(path), float(settings["sharpness"]))
+    if (base := ModelFolder.open(base_of(path))).settings["kind"] == "reader":
+        reader = open_reader(base, threads)
+        reader.review = partial(rerank, ranker, reader.parser)
+        return KnowledgeResolver(ranker, reader)
+    trees = loading.open_learned(base, threads)
+    trees.review = partial(knowledge.rerank, ranker)
+    return KnowledgeResolver(ranker, trees)
 
 
 def _ranking(folder: ModelFolder, setup: Setup) -> RankingResolver:
@@ -67,7 +75,7 @@ def _ranking(folder: ModelFolder, setup: Setup) -> RankingResolver:
     )
 
 
-#: By a manifest's `kind`. "standard" and "accurate" are those of the first release.
+#: By a manifest's `kind`. "fast", "standard" and "accurate" are those of format 1.
 KINDS: dict[str, Callable[[ModelFolder, Setup], Resolver]] = {
     "reader": _reader,
     "reader-with-reasoner": _reader,
@@ -125,11 +133,11 @@ def make_resolver(name: str, filter: Filter | None = None, threads: int = 0) -> 
 
 
 def make_parser(name: str | None, *, entities: bool = True, threads: int = 0) -> Parser:
-    """That of the shipped `standard`, or a spaCy pipeline."""
-    if name != READER:
+    """By default that of `fast`. "reader" is that of `standard`, and any other is spaCy's."""
+    if name is not None and name not in _READERS:
         return SpacyParser(name, entities=entities)
     from antecede.runtime.reader.network import Network
     from antecede.syntax.reader_parser import ReaderParser
 
-    network = Network.of(ModelFolder.open(SHIPPED / "standard"), threads)
+    network = Network.of(ModelFolder.open(SHIPPED / _READERS[name]), threads)
     return ReaderParser(network, entities=entities)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Unpack, get_args, overload
 
 from antecede.assembly import assemble
-from antecede.catalogue import READER, RESOLVERS, make_parser, make_resolver
+from antecede.catalogue import RESOLVERS, make_parser, make_resolver
 from antecede.core.cast import Cast, Character, fitted, rules_out
 from antecede.core.document import Document
 from antecede.core.edit_options import EditKeywords, EditOptions
@@ -98,9 +98,10 @@ class Pipeline:
             request = replace(
                 request, sentences=given.sentences, mention_heads=heads, speakers=speakers
             )
-        elif self._parser is not resolver.parser:
+        else:
             request = replace(request, sentences=self._parser.parse(content))
-        findings, least = resolver.findings(request), resolver.min_probability
+        findings = resolver.findings(request)
+        least = (resolver.question_bar if turns else None) or resolver.min_probability
         self._cast_check.note(findings.unmatched, too_common)
         return assemble(
             content,
@@ -283,7 +284,7 @@ def follows_entities(pipeline: Pipeline) -> bool:
 
 def require_entities(pipeline: Pipeline, purpose: str) -> None:
     if not follows_entities(pipeline):
-        message = f"{pipeline.name} follows only pronouns. {purpose}, use standard or accurate."
+        message = f"{pipeline.name} follows only pronouns. {purpose}, use standard or fast."
         raise UsageError(message)
 
 
@@ -309,9 +310,8 @@ def load(
     """Give the pipeline for a resolver's name, or for a folder that `antecede train` wrote.
 
     `filter` sets which noun phrases a rule-based resolver excludes. `parser` is "reader",
-    or a spaCy pipeline's name or folder. `threads` limits the encoder, which by default uses
-    every core. `cast` is a CSV file that says which names
-    are one entity.
+    for that of `standard`, or a spaCy pipeline's name or folder. `threads` limits the encoder,
+    which by default uses every core. `cast` is a CSV file that says which names are one entity.
 
     >>> load("hobbs", filter="paper").name
     'hobbs'
@@ -325,13 +325,11 @@ def load(
     place = name if isinstance(resolver, str) else os.path.join(".", name)
     chosen = make_resolver(place, filter, threads or 0)
     if cast is not None and not chosen.takes_a_cast:
-        raise UsageError(f"{name} takes no cast list. Use standard or accurate.")
+        raise UsageError(f"{name} takes no cast list. Use standard or fast.")
     # A path is a folder even if it is called "reader".
     wanted = parser if isinstance(parser, str) else parser and os.path.join(".", parser)
-    syntax = chosen.parser if wanted in (None, "", READER) else None
-    syntax = syntax or make_parser(
-        wanted or None, entities=chosen.uses_named_entities, threads=threads or 0
-    )
+    syntax = None if wanted else chosen.parser
+    syntax = syntax or make_parser(wanted or None, threads=threads or 0)
     characters = cast_from(cast)
     pipeline = Pipeline(name, chosen, syntax, filter or "extended", characters or ())
     anywhere = place if place in RESOLVERS else os.path.abspath(place)

@@ -33,7 +33,7 @@ def assemble(kind, destination):
         shutil.copytree(HERE / "standard", destination / "standard")
         shutil.copy(shipped / "accurate" / "reasoner.safetensors", destination)
     else:
-        shutil.copytree(shipped / "fast", destination / "fast")
+        shutil.copytree(HERE / "fast", destination / "fast")
     return destination
 
 

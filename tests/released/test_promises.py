@@ -74,6 +74,12 @@ def test_a_users_knowledge_folder_gives_the_same_rows(answers, tmp_path, monkeyp
         assert_same_rows(now, then)
 
 
+def test_a_folder_of_boosted_trees_gives_the_same_rows(answers, monkeypatch):
+    monkeypatch.chdir(HERE)
+    for now, then in zip(answers("./fast"), frozen_answers("fast"), strict=True):
+        assert_same_rows(now, [row | {"resolver": "./fast"} for row in then])
+
+
 @pytest.mark.parametrize("kind", ["standard", pytest.param("accurate", marks=pytest.mark.slow)])
 def test_an_encoders_folder_gives_the_same_referents_and_choices(answers, tmp_path, kind):
     """Not probabilities or near ties: those of an 8-bit encoder vary with the processor."""
@@ -128,7 +134,7 @@ def test_a_mining_folder_keeps_its_parses_and_counts_nothing_twice(command, copy
 
 def test_a_mining_folder_merges_with_a_new_run(command, copy):
     mining = copy("mining")
-    merge = ("--merge", mining / "mined")
+    merge = ("--merge", mining / "mined", "--parser", "en_core_web_sm")
     assert command("mine", mining / "more", mining / "new", *merge, *ONE_WORKER)[0] == 0
     assert tables_of(mining / "new") == tables_of(mining / "merged") != tables_of(mining / "mined")
 

@@ -316,7 +316,7 @@ def test_a_language_model_is_corrected_for_frequency_and_abstains(sources, odds,
 
 def test_the_first_releases_queries_and_values_are_kept_for_its_folders(sources):
     old = sources(("phrase", "axe", {"have": 9, "split": 0}))
-    old.released = True
+    old.version = 1
     second = joined("because", "it", "had", "(VP (VBN split))")
     split = schema(
         clause(noun("axe", "-SBJ"), "hit", noun("log"), second), "it", "the axe", "the log"

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from released.freeze import HERE
 from trees import named_by
 
 import antecede
@@ -164,7 +165,7 @@ def test_a_copy_of_a_model_loads_by_its_folder(load, tmp_path):
     ],
 )
 def test_a_damaged_or_newer_folder_gets_a_clear_error(tmp_path, file, content, message):
-    folder = shutil.copytree(SHIPPED / "fast", tmp_path / "mine")
+    folder = shutil.copytree(HERE / "fast", tmp_path / "mine")
     (folder / file).write_text(content)
     with pytest.raises(antecede.ModelError, match=message):
         antecede.load(folder).resolve("Clara said she won.")

@@ -67,3 +67,9 @@ def test_the_users_own_things_are_mine(load, turns, wanted):
 def test_what_is_no_conversation_is_named(load, turns, message):
     with pytest.raises(InputError, match=message):
         load("lrc").standalone(turns)
+
+
+def test_they_is_two_topics_only_where_there_were_two(load):
+    asked, last = ["What is Lyme disease?", "What is malaria?"], "How do they differ?"
+    assert load().standalone([*asked, last]) == "How do Lyme disease and malaria differ?"
+    assert load().standalone(["What is cholera?", *asked, last]) == last

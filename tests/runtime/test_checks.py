@@ -1,7 +1,9 @@
 """Models are checked, and what we assume of libraries is true."""
 
+import os
 import shutil
 import sqlite3
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -9,6 +11,7 @@ from pathlib import PureWindowsPath
 
 import numpy as np
 import pytest
+from released.freeze import HERE
 from spacy.tokens import Token
 
 import antecede
@@ -118,11 +121,26 @@ def test_the_hosts_token_extensions_are_left_as_they_are(monkeypatch):
     )
 
 
-@pytest.mark.parametrize(("package", "name"), [("spacy", "lrc"), ("lightgbm", "knowledge")])
-def test_a_missing_package_names_its_extra(monkeypatch, package, name):
+@pytest.mark.parametrize("package", ["spacy", "lightgbm"])
+def test_a_missing_package_names_its_extra(monkeypatch, package):
     monkeypatch.setitem(sys.modules, package, None)
     with pytest.raises(ModelError, match=f"{package}.*`spacy` extra"):
-        antecede.load(name).resolve(T)
+        antecede.load(HERE / "fast").resolve(T)
+
+
+def test_the_plain_install_needs_no_download_and_no_spacy(tmp_path):
+    code = (
+        "import sys; sys.modules.update(dict.fromkeys(['spacy', 'lightgbm', 'torch']))\n"
+        "import antecede; from antecede.runtime.downloads import no_downloads\n"
+        "with no_downloads():\n"
+        "    for name in ('fast', 'knowledge', 'lrc', 'combined'):\n"
+        "        pipeline, text = antecede.load(name), 'Ana rang Tom because she was late.'\n"
+        "        print(pipeline.choose(text, 'she', ['Ana', 'Tom']).index)\n"
+        "        print(pipeline.resolve(text).links[0].referents[0].text)"
+    )
+    empty = os.environ | {"ANTECEDE_CACHE": str(tmp_path), "HF_HOME": str(tmp_path / "hub")}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=empty, text=True)
+    assert printed.split() == ["0", "Ana"] * 4
 
 
 def test_a_missing_openmp_library_is_named(monkeypatch):
@@ -134,4 +152,4 @@ def test_a_missing_openmp_library_is_named(monkeypatch):
     monkeypatch.delitem(sys.modules, "lightgbm", raising=False)
     monkeypatch.setattr(sys, "meta_path", [NoOpenMP(), *sys.meta_path])
     with pytest.raises(ModelError, match="libgomp"):
-        antecede.load("fast").resolve(T)
+        antecede.load(HERE / "fast").resolve(T)

@@ -1,7 +1,6 @@
 """Downloads, from a server of the test's own."""
 
 import hashlib
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -11,6 +10,7 @@ from huggingface_hub import constants, file_download
 from antecede import ModelError, pipeline
 from antecede.catalogue import RESOLVERS
 from antecede.runtime import checkpoint, spacy_pipeline
+from antecede.runtime.cache import is_cached
 from antecede.runtime.checkpoint import Source
 from antecede.runtime.downloads import no_downloads
 
@@ -97,18 +97,10 @@ def test_a_failed_fetch_of_the_parser_gives_the_cause(cache, server, monkeypatch
         server[1][f"/{spacy_pipeline._PACKAGE}"] = content
     with pytest.raises(ModelError, match=f"{cause}.*spacy download"):
         spacy_pipeline.default_pipeline()
-    assert not spacy_pipeline.has_default_pipeline()
+    assert not is_cached(spacy_pipeline._RELEASE)
 
 
 def test_the_command_prepares_every_resolver(command, monkeypatch):
     prepared = []
     monkeypatch.setattr(pipeline.Pipeline, "prepare", lambda self: prepared.append(self.name))
     assert (command("download")[0], prepared) == (0, list(RESOLVERS))
-
-
-def test_the_command_says_what_a_missing_extra_leaves_out(command, monkeypatch):
-    monkeypatch.setitem(sys.modules, "spacy", None)
-    monkeypatch.setattr("antecede.cli.download.RESOLVERS", ["standard", "lrc"])
-    status, _, said = command("download")
-    assert (status, "lrc is left out" in said, "offline with standard." in said) == (0, True, True)
-    assert command("download", "--resolver", "lrc")[0] == 1

@@ -86,18 +86,16 @@ def test_only_known_hosts_are_answered():
 def no_models(client, cache, monkeypatch):
     """The server's default is loaded, and both caches are empty."""
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(cache / "hub"))
-    monkeypatch.setattr("antecede.runtime.spacy_pipeline.find_spec", lambda _: None)
     monkeypatch.setattr(Source, "_download", lambda *_, **__: pytest.fail("downloaded"))
-    monkeypatch.setattr("pooch.retrieve", lambda *_: pytest.fail("downloaded"))
 
 
-@pytest.mark.parametrize("name", ["standard", "accurate", "knowledge-lm", "sieve"])
+@pytest.mark.parametrize("name", ["standard", "accurate", "knowledge-lm"])
 def test_a_request_starts_no_download(client, no_models, name):
     answer = client.post("/v1/choose", json=QUESTION | {"resolver": name})
     advice = answer.json()["error"]
     assert (answer.status_code, f"antecede download --resolver {name}" in advice) == (503, True)
     missing = {e["name"]: e["missing"] for e in client.get("/page/resolvers").json()["menu"]}
-    assert (missing[name], missing["lrc"]) == (advice, None)
+    assert (missing[name], missing["fast"], missing["sieve"]) == (advice, None, None)
 
 
 def test_a_converted_model_is_offered_and_never_fetched_again(

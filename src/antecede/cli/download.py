@@ -9,7 +9,6 @@ from antecede.catalogue import RESOLVERS
 from antecede.cli import options
 from antecede.pipeline import load
 from antecede.runtime.cache import cache_folder
-from antecede.runtime.extras import MissingExtra
 
 logger = logging.getLogger("antecede")
 
@@ -21,13 +20,7 @@ def download(
     parser: options.Parser = None,
 ) -> None:
     """Fetch and convert the models now, so that they work offline."""
-    ready = []
-    for name in resolver or RESOLVERS:
-        try:
-            load(name, parser=parser).prepare()
-            ready.append(name)
-        except MissingExtra as error:
-            if resolver:
-                raise
-            logger.warning("%s is left out. %s", name, error)
-    logger.info("Ready to work offline with %s. The cache is %s", ", ".join(ready), cache_folder())
+    names = resolver or list(RESOLVERS)
+    for name in names:
+        load(name, parser=parser).prepare()
+    logger.info("Ready to work offline with %s. The cache is %s", ", ".join(names), cache_folder())

@@ -67,7 +67,9 @@ Resolver = Annotated[str, Option(help=f"{', '.join(RESOLVERS)}, or a model's fol
 Filter = Annotated[
     FilterName | None, Option(help="Which noun phrases a rule-based resolver excludes.")
 ]
-Parser = Annotated[str | None, Option(help="reader, or a spaCy pipeline's name or folder.")]
+Parser = Annotated[
+    str | None, Option(help="reader, for standard's parse, or a spaCy pipeline's name or folder.")
+]
 Threads = Annotated[int | None, Option(min=1, help="Threads for the encoder. By default, all.")]
 
 Cast = Annotated[

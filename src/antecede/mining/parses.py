@@ -6,58 +6,34 @@ separate a word's form, tag, governor and relation.
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
+from antecede.catalogue import make_parser
 from antecede.core.document import Sentence, Token
 from antecede.core.text import Text
+from antecede.syntax.parser import Parser
 from antecede.syntax.projection import project
-from antecede.syntax.spacy_parser import SpacyParser, batches, mend_tags, tokenise
+from antecede.syntax.spacy_parser import mend_tags
 from antecede.syntax.stems import lemma_of
-
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc
-
-_LARGEST_VOCABULARY = 300_000
-_NOT_NEEDED = ("attribute_ruler", "lemmatizer")
 
 
 @lru_cache(maxsize=1)
-def _pipeline(parser: str | None) -> "Language":
-    from thinc.api import NumpyOps
-
-    nlp = SpacyParser(parser, entities=False).nlp
-    ops = NumpyOps(use_blis=False)  # NumPy's is faster.
-    for _, component in nlp.pipeline:
-        for layer in model.walk() if (model := getattr(component, "model", None)) else ():
-            layer.ops = ops
-    return nlp
+def _parser(name: str | None) -> Parser:
+    return make_parser(name, entities=False, threads=1)
 
 
 def write_parse(text: Text, parser: str | None) -> str:
-    """Tags and dependencies alone, outside a memory zone: faster than `Parser.parse`."""
-    lines = []
-    for batch in batches(text.clean):
-        if len(_pipeline(parser).vocab) > _LARGEST_VOCABULARY:
-            _pipeline.cache_clear()
-        nlp = _pipeline(parser)
-        docs = nlp.pipe((tokenise(nlp, text.clean[a:b]) for a, b in batch), disable=_NOT_NEEDED)
-        lines += [line for doc in docs for line in ("", *_lines(doc))]
+    lines, done = list[str](), 0
+    for tokens in (sentence.tokens for sentence in _parser(parser).parse(text)):
+        if not lines or "\n" in text.clean[done : tokens[0].start]:
+            lines.append("")
+        words = (f"{t.text.replace(' ', '_')}\t{t.tag}\t{t.head}\t{t.relation}" for t in tokens)
+        lines.append(" ".join(words))
+        done = tokens[-1].end
     return "\n".join(lines)
 
 
-def _lines(doc: "Doc") -> Iterator[str]:
-    for sentence in doc.sents:
-        first = sentence.start
-        yield " ".join(
-            f"{t.text.replace(' ', '_')}\t{t.tag_}\t"
-            f"{t.head.i - first if t.head.i != t.i else -1}\t{t.dep_}"
-            for t in sentence
-        )
-
-
 def read_parse(parse: str) -> tuple[Text, Iterator[Sentence]]:
-    lines = parse.split("\n")
+    lines, universal = parse.split("\n"), "\t-1\tROOT" not in parse  # That label is spaCy's.
     words = ([word.partition("\t")[0] for word in line.split(" ")] for line in lines)
     text = Text("".join(f"{' '.join(some)} " if some[0] else "\n\n" for some in words))
 
@@ -72,6 +48,6 @@ def read_parse(parse: str) -> tuple[Text, Iterator[Sentence]]:
                 tokens.append(Token(*place, word, lower, lemma, tag, "", int(head), relation))
                 offset += len(word) + 1
             offset += 0 if line else 2
-            yield from project(mend_tags(tokens))
+            yield from project(tokens if universal else mend_tags(tokens), universal=universal)
 
     return text, sentences()

@@ -32,10 +32,10 @@ class Discourse:
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """A text to resolve. Only a resolver with a parser of its own gets no `sentences`."""
+    """A text to resolve. The `sentences` are parsed only if the resolver reads them."""
 
     text: Text
-    sentences: Iterable[Sentence] | None = None
+    sentences: Iterable[Sentence] = ()
     mention_heads: Container[int] | None = None  # as in a Document
     speakers: Sequence[tuple[int, str]] = ()
     cast: Cast = ()
@@ -45,13 +45,12 @@ class Request:
 
 
 class Resolver(ABC):
-    #: Whether it gains from an entity recogniser, which is a third of spaCy's time.
-    uses_named_entities = True
     takes_a_cast = False
-    parser: Parser | None = None
+    parser: Parser | None = None  # its own, or the one that it was trained on
     #: Below this probability, a link is not rewritten unless the caller says so. None for a
     #: resolver that gives no probabilities.
     min_probability: float | None = None
+    question_bar: float | None = None  # the same for a conversation's last turn, if it differs
 
     @abstractmethod
     def findings(self, request: Request) -> Findings: ...
@@ -72,9 +71,7 @@ class PronounResolver(Resolver):
 
     def findings(self, request: Request) -> Findings:
         def watched() -> Iterator[Passage]:
-            for passage in read_passages(
-                request.text, request.sentences or (), request.mention_heads
-            ):
+            for passage in read_passages(request.text, request.sentences, request.mention_heads):
                 yield passage
                 request.progress(passage[-1].sentence.tokens[-1].end)
                 if request.watch is not None:

@@ -85,7 +85,7 @@ class Source:
             raise ModelError(
                 f"{reason}Could not download {self.name} from the Hugging Face hub "
                 f"({_cause(error)}). Run `antecede download` once that is mended, "
-                "or use --resolver fast, which needs no encoder."
+                "or use --resolver fast, which needs no download."
             ) from error
 
 

@@ -8,17 +8,16 @@ from antecede.resolvers.reasoner.scoring import REASONER_FILE
 from antecede.runtime.encoder import Architecture, Encoder
 from antecede.runtime.folder import MANIFEST, SHIPPED, ModelFolder
 from antecede.runtime.reader.network import Network
-from antecede.runtime.spacy_pipeline import has_default_pipeline
 
 
-def missing_download(name: str, parser: str | None) -> str | None:
+def missing_download(name: str) -> str | None:
     """What to tell someone who asks for this resolver, if it lacks anything."""
-    if _is_downloaded(name, parser):
+    if _is_downloaded(name):
         return None
     return f"{name} is not on this server. Run `antecede download --resolver {name}` there."
 
 
-def _is_downloaded(name: str, parser: str | None) -> bool:
+def _is_downloaded(name: str) -> bool:
     folder = SHIPPED / name
     settings: dict[str, Any] = {}
     if folder.is_dir():
@@ -27,6 +26,4 @@ def _is_downloaded(name: str, parser: str | None) -> bool:
         adapters = folder / (SCALES_FILE if settings["kind"] == "knowledge" else REASONER_FILE)
         if not Encoder(Architecture.from_dict(settings["encoder"]), adapters, 0).is_downloaded():
             return False
-    if "reader" in settings:
-        return Network.of(ModelFolder(folder, settings), 0).is_downloaded()
-    return parser is not None or has_default_pipeline()
+    return "reader" not in settings or Network.of(ModelFolder(folder, settings), 0).is_downloaded()

@@ -60,7 +60,7 @@ class Models:
 
     def missing(self, name: str) -> str | None:
         """What to tell someone who asks for a resolver that needs a download."""
-        return None if name in self._pipelines else missing_download(name, self._settings.parser)
+        return None if name in self._pipelines else missing_download(name)
 
     def _pipeline(self, name: str) -> Pipeline:
         if advice := self.missing(name):

@@ -1,6 +1,6 @@
 """Lemmas for the reader's tokens: spelling rules, and a table of the words that break them.
 
-`stems.py` knows more words, but its library imports spaCy and takes a second to start.
+`stems.py` knows more words, but its library takes a second to start.
 """
 
 import json

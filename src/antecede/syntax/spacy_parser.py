@@ -12,7 +12,7 @@ from antecede.core.errors import ModelError
 from antecede.core.text import Text
 from antecede.runtime.extras import from_extra
 from antecede.runtime.lexicon import is_mostly_a_name
-from antecede.runtime.spacy_pipeline import default_pipeline
+from antecede.runtime.spacy_pipeline import SMALL_PIPELINE, default_pipeline
 from antecede.syntax.projection import project
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ _EMOJI_EDGE = re.compile(rf"(?<=[^\s{_EMOJI}])(?=[{_EMOJI}])|(?<=[{_EMOJI}])(?=[
 class SpacyParser:
     """Loads its pipeline on first use. `entities` says whether to run the entity recogniser."""
 
-    def __init__(self, name: str | Path | None = None, *, entities: bool = True) -> None:
+    def __init__(self, name: str | Path = SMALL_PIPELINE, *, entities: bool = True) -> None:
         self._name, self._entities = name, entities
         self._nlp: Language | None = None
         self._lock = threading.RLock()  # A memory zone is not safe to share.
@@ -48,10 +48,10 @@ class SpacyParser:
             return self._nlp
 
     def parse(self, text: Text) -> Iterator[Sentence]:
-        for batch in batches(text.clean):
+        for batch in _batches(text.clean):
             nlp = self.nlp
             with self._lock, nlp.memory_zone():  # Without one, the vocabulary only grows.
-                docs = nlp.pipe(tokenise(nlp, text.clean[start:end]) for start, end in batch)
+                docs = nlp.pipe(_tokenise(nlp, text.clean[start:end]) for start, end in batch)
                 sentences = [
                     sentence
                     for doc, (start, _) in zip(docs, batch, strict=True)
@@ -63,11 +63,11 @@ class SpacyParser:
         _ = self.nlp
 
 
-def _load(name: str | Path | None, entities: bool) -> "Language":
+def _load(name: str | Path, entities: bool) -> "Language":
     with from_extra("spacy"):
         import spacy
 
-    name = name or default_pipeline()
+    name = default_pipeline() if name == SMALL_PIPELINE else name
     try:
         nlp = spacy.load(name, exclude=["senter"] if entities else ["senter", "ner"])
     except (OSError, ValueError) as error:
@@ -83,7 +83,7 @@ def _load(name: str | Path | None, entities: bool) -> "Language":
     return nlp
 
 
-def batches(clean: str) -> Iterator[list[tuple[int, int]]]:
+def _batches(clean: str) -> Iterator[list[tuple[int, int]]]:
     """Paragraphs, or parts of long ones, in groups of about one chunk."""
     batch: list[tuple[int, int]] = []
     for paragraph in _PARAGRAPH.finditer(clean):
@@ -106,7 +106,7 @@ def _cut(clean: str, earliest: int, latest: int) -> int:
     return ends[-1] if ends else clean.rfind(" ", earliest, latest) + 1 or latest
 
 
-def tokenise(nlp: "Language", paragraph: str) -> "Doc":
+def _tokenise(nlp: "Language", paragraph: str) -> "Doc":
     cuts = [i for m in _UNBROKEN.finditer(paragraph) for i in range(m.start() + 80, m.end(), 80)]
     edges = (*_DASH_EDGE.finditer(paragraph), *_EMOJI_EDGE.finditer(paragraph))
     cuts = sorted({*cuts, *(match.start() for match in edges)})

@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from antecede.core.pronouns import words
-from antecede.runtime.extras import from_extra
 
 PASSED_OVER = words("a an the very really too quite just also still more most already")
 _FUNCTION_WORDS = words(
@@ -23,16 +24,15 @@ _CLASSES = {"NNS": "NOUN", "JJR": "ADJ", "JJS": "ADJ"}
 @cache
 def _lemminflect() -> Any:
     """Import it with no trace: it claims spaCy's token extensions `lemma` and `inflect`."""
-    if "lemminflect" in sys.modules:
-        return sys.modules["lemminflect"]
-    with from_extra("spacy"):
-        from spacy.tokens.underscore import Underscore
+    if "lemminflect" in sys.modules or find_spec("spacy") is None:
+        return import_module("lemminflect")
+    from spacy.tokens.underscore import Underscore
 
-        hosts, Underscore.token_extensions = Underscore.token_extensions, {}
-        try:
-            import lemminflect  # noqa: F401
-        finally:
-            Underscore.token_extensions = hosts
+    hosts, Underscore.token_extensions = Underscore.token_extensions, {}
+    try:
+        import_module("lemminflect")
+    finally:
+        Underscore.token_extensions = hosts
     return sys.modules.pop("lemminflect")  # A host that imports it later gets those extensions.
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from antecede.english.mentions import passages_from
 from antecede.evaluation.choice_sets import ChoiceExample
 from antecede.resolvers.knowledge.analysis import Features, Schema
+from antecede.resolvers.knowledge.choosing import clash_lead, schemas_of
 from antecede.resolvers.knowledge.ranker import COMPONENTS, difference, is_published, score
-from antecede.resolvers.knowledge.resolver import clash_lead, schemas_of
 from antecede.resolvers.knowledge.sources import Sources
 from antecede.resolvers.questions import pose
 from antecede.syntax.parser import Parser

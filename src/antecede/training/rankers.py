@@ -21,6 +21,7 @@ from antecede.resolvers.knowledge.sources import (
     SCALES_FILE,
     Lexicons,
     Sources,
+    base_of,
     home_of,
 )
 from antecede.resolvers.knowledge.tables import TABLES_FILE, Tables
@@ -106,8 +107,7 @@ def train_knowledge(
 ) -> dict[str, Any]:
     """With no examples, the weights stay those of `start`."""
     settings = _gather(knowledge, start, output)
-    # Its own copy of the resolver that it reranks, so that no upgrade changes its answers.
-    shutil.copytree(SHIPPED / "fast", output / "fast", dirs_exist_ok=True)
+    shutil.copytree(SHIPPED / "fast", base_of(output), dirs_exist_ok=True)
     if not examples:
         weights = read_weights(start.path).items()
         kept = {n: w for n, w in weights if not (knowledge.tables and n.startswith(VECTOR))}

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from antecede.training.reader.adapting import Passages
 
 REASONER = Architecture(ROBERTA_LARGE, layers=24, frozen=10)
-_PROPOSER = "standard"
 _READERS = {"standard": "reader", "fast": "reader", "accurate": "reader-with-reasoner"}
 
 
@@ -137,7 +136,7 @@ def _accurate(run: Run) -> dict[str, Any]:
         )
 
     # A reader has learned its own training texts, so `fast` is asked which pronouns are hard.
-    proposer = ModelFolder.open(SHIPPED / _PROPOSER)
+    proposer = ModelFolder.open(SHIPPED / "fast")
     texts = known_texts({"": passages.training}, Network.of(proposer, 1), run.threads)
     doubtful = accurate.document_examples(texts, proposer.settings["decoder"])
     tensors = read_tensors(run.start.path / REASONER_FILE) if run.start else {}

@@ -11,6 +11,7 @@ from antecede.core.question import Question, Verdict
 from antecede.resolvers.base import Read, Request, Resolver
 from antecede.resolvers.decoder.decoding import decode
 from antecede.resolvers.decoder.findings import findings_of
+from antecede.resolvers.decoder.linking import Review
 from antecede.resolvers.decoder.markables import Markables, read_markables
 from antecede.resolvers.decoder.second_opinion import SecondOpinion
 from antecede.resolvers.decoder.voices import Voices
@@ -26,16 +27,20 @@ _RULED_OUT = -12.0
 
 
 class ReaderResolver(Resolver):
+    parser: ReaderParser
+    review: Review | None
     takes_a_cast = True
 
     def __init__(
         self, network: Network, settings: Mapping[str, Any], reasoner: SecondOpinion | None = None
     ) -> None:
         self.network, self._reasoner, self.parser = network, reasoner, ReaderParser(network)
+        self.review = reasoner.review if reasoner else None
         stored = settings["decoder"]
         self.weights = {part: {n: float(stored[part][n]) for n in PRIORS[part]} for part in PRIORS}
         self.sharpness = float(settings["choice_sharpness"])
         self.min_probability = float(settings["min_probability"])
+        self.question_bar = float(settings.get("question_bar", self.min_probability))
 
     def prepare(self) -> None:
         _ = self.network.folder
@@ -47,8 +52,7 @@ class ReaderResolver(Resolver):
         return markables, Voices(markables, request.speakers)
 
     def findings(self, request: Request) -> Findings:
-        review = self._reasoner.review if self._reasoner else None
-        decoding = decode(*self.read(request), self.weights, request.cast, review)
+        decoding = decode(*self.read(request), self.weights, request.cast, self.review)
         return findings_of(decoding, self.weights, explain=request.explain)
 
     def choose(self, question: Question, read: Read) -> Verdict:
@@ -92,7 +96,8 @@ def current_settings(folder: ModelFolder) -> dict[str, Any]:
         raise ModelError(f"{folder.path} was trained by a later antecede. Upgrade antecede.")
     if settings["features"] < FEATURES_VERSION:
         shipped = ModelFolder.open(SHIPPED / "standard").settings
-        settings |= {key: shipped[key] for key in ("features", "decoder", "min_probability")}
+        fitted = ("features", "decoder", "min_probability", "question_bar")
+        settings |= {key: shipped[key] for key in fitted}
     return settings
 
 

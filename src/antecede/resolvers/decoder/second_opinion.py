@@ -31,11 +31,11 @@ def rivals_in(markables: Markables, choice: Choice) -> Rivals:
             found.append((candidate, noun))
     if len(found) < 2 or pronoun.head.lower.endswith(("self", "selves")):
         return []
-    doubt = _DOUBT_IN_SENTENCE if _in_sentence(pronoun, found) else _DOUBT
+    doubt = _DOUBT_IN_SENTENCE if in_sentence(pronoun, found) else _DOUBT
     return found if found[1][0].probability > doubt else []
 
 
-def _in_sentence(pronoun: Markable, rivals: Rivals) -> bool:
+def in_sentence(pronoun: Markable, rivals: Rivals) -> bool:
     return all(noun.sentence == pronoun.sentence for _, noun in rivals)
 
 
@@ -68,7 +68,15 @@ def _short_form(clean: str, noun: Markable, alike: bool) -> str:
 def blend_features(pronoun: Markable, rivals: Rivals, scores: Reals) -> Reals:
     """[rivals, features]"""
     own = [candidate.score for candidate, _ in rivals]
-    return np.stack([own, scores, scores * _in_sentence(pronoun, rivals)], axis=1)
+    return np.stack([own, scores, scores * in_sentence(pronoun, rivals)], axis=1)
+
+
+def share_out(choice: Choice, rivals: Rivals, scores: Reals) -> None:
+    """Divide anew, by a softmax, the probability that the rivals hold between them."""
+    total = np.logaddexp(rivals[0][0].score, rivals[1][0].score)
+    for (candidate, _), share in zip(rivals, softmax(scores), strict=True):
+        candidate.score = float(total) + log(share + 1e-12)
+    normalise(choice.candidates)
 
 
 class SecondOpinion:
@@ -84,11 +92,7 @@ class SecondOpinion:
         pronoun = markables[choice.number]
         cloze = cloze_of(markables.text.clean, pronoun, rivals)
         scores, before = reason(self.encoder, cloze), np.array([c.probability for c, _ in rivals])
-        shares = softmax(blend_features(pronoun, rivals, scores) @ self._weights)
-        total = np.logaddexp(rivals[0][0].score, rivals[1][0].score)
-        for (candidate, _), share in zip(rivals, shares, strict=True):
-            candidate.score = float(total) + log(share + 1e-12)
-        normalise(choice.candidates)
+        share_out(choice, rivals, blend_features(pronoun, rivals, scores) @ self._weights)
         choice.notes["decided by"] = "the reader and the reasoner"
         choice.notes["reader"] = describe_scores(cloze.candidates, before)
         choice.notes["reasoner"] = describe_scores(cloze.candidates, softmax(scores))

@@ -24,7 +24,7 @@ def split_antecedent(
     markables: Markables, voices: Voices, chains: Chains, number: int
 ) -> tuple[int, ...]:
     """The people whom the same voice has just mentioned, if they are as many as it needs: "Priya
-    rang Callum. They agreed." After questions, the last two things that were asked about.
+    rang Callum. They agreed." Or likewise the things that earlier questions asked about.
     """
     pronoun = markables[number]
     earlier = [(near, markables[near]) for near in range(number - 1, max(-1, number - _REACH), -1)]
@@ -47,7 +47,7 @@ def split_antecedent(
             not one.head.relation.startswith(("nmod", "compound"))
             and one.paragraph < pronoun.paragraph
         )
-        if asked and outermost and _is_single(one) and chains[near].nouns and len(topics) < 2:
+        if asked and outermost and _is_single(one) and chains[near].nouns:
             topics.setdefault(chains[near], near)
     return tuple(sorted(topics.values())) if len(topics) == 2 else ()
 

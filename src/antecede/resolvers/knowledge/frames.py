@@ -17,7 +17,7 @@ def frame_roles(schema: Schema, sources: Sources) -> Evidence:
         (candidate, roles[part.role == "o"] if candidate.named else "")
         for candidate, part in zip(schema.candidates, shared, strict=True)
     ]
-    if sources.released and not isinstance(sources.phrases, Estimates):
+    if sources.version == 1 and not isinstance(sources.phrases, Estimates):
         heads = [role or candidate.head for candidate, role in cast]
         return released.query_features(schema, heads, sources.phrases, "FN")
     if not all(look_up(role).person for _, role in cast if role):

@@ -92,14 +92,14 @@ def lexical_features(schema: Schema, sources: Sources) -> Evidence:
     evidence, slots = Evidence.none(), schema.pronoun.slots
     first, subject = evidence.features[0], evidence.features[schema.roles().index("s")]
     words = _independent(schema)
-    first |= _spread(words, 4) if sources.released else dict.fromkeys(words, 1)
+    first |= _spread(words, 4) if sources.version == 1 else dict.fromkeys(words, 1)
     relations = ("any", "contrast" if schema.relation == "contrast" else "flow")
     first |= _spread((f"slot={slot}, {relation}" for slot in slots for relation in relations), 3.5)
     subject |= _spread(_forms(schema), 3.5) | _spread(_openings(schema), 2.5)
     if (vector := sources.tables.vector("chain", slots)) is not None:
         subject |= {f"{VECTOR}{i}": 3 * value for i, value in enumerate(vector.tolist())}
     for features, candidate in zip(evidence.features, schema.candidates, strict=True):
-        if sources.released:
+        if sources.version == 1:
             features |= _spread(_dependent(candidate, candidate.key, schema.pronoun), 1)
         else:
             features |= dict.fromkeys(_dependent(candidate, candidate.head, schema.pronoun), 1)

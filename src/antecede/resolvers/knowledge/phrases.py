@@ -142,7 +142,7 @@ def _whole_sentence(schema: Schema, model: Estimates, evidence: Evidence) -> Non
 def phrase_counts(schema: Schema, sources: Sources) -> Evidence:
     if all(candidate.key == PERSON for candidate in schema.candidates):
         evidence = Evidence.none()  # What is said of other Eds and Tims tells nothing of these.
-    elif sources.released and not isinstance(sources.phrases, Estimates):
+    elif sources.version == 1 and not isinstance(sources.phrases, Estimates):
         heads = [candidate.head for candidate in schema.candidates]
         evidence = released.query_features(schema, heads, sources.phrases, "G")
     else:

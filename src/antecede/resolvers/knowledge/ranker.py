@@ -56,8 +56,10 @@ def score(weights: Mapping[str, float], features: Features) -> float:
 
 
 class Ranker:
-    def __init__(self, sources: Sources, weights: Mapping[str, float]) -> None:
-        self.sources, self._weights = sources, weights
+    """`sharpness` turns a lead into log-odds."""
+
+    def __init__(self, sources: Sources, weights: Mapping[str, float], sharpness: float) -> None:
+        self.sources, self._weights, self.sharpness = sources, weights, sharpness
 
     def weigh(self, schema: Schema) -> tuple[float, dict[str, str]]:
         """The first candidate's lead, and each component's vote with its evidence."""

@@ -1,6 +1,7 @@
 """What both components of polarity share: who comes out better, and who worse."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from antecede.core.document import Token
 from antecede.core.pronouns import words
@@ -13,61 +14,84 @@ _VICTORIES = words(
     "overcome overpower overtake surpass triumph vanquish win"
 )
 _VALUES = {1: "positive", -1: "negative"}
+Polarity = Callable[[Event], int]  # 1, -1 or 0
 
 
-def rank_features(
-    schema: Schema,
-    polarity_of: Callable[[Event], int],
-    tone_of: Callable[[Sequence[Token]], float],
-    name: str,
-    *,
-    released: bool,
+class Ranks(NamedTuple):
+    """The pronoun's value and the candidates', each with the word that gives it."""
+
+    own: int
+    word: Token
+    others: list[int]
+    anchor: Event
+
+    def winner(self, schema: Schema) -> int:
+        return self.others.index(self.own * _flip(schema))
+
+    def reason(self, schema: Schema) -> str:
+        reversal = f', which "{schema.connective}" reverses' if _flip(schema) < 0 else ""
+        better = schema.candidates[self.others.index(1)].words
+        return (
+            f'"{self.word.text}" is {_VALUES[self.own]}{reversal}, '
+            f'and {better} comes out better from "{self.anchor.word.text}"'
+        )
+
+
+def _flip(schema: Schema) -> int:
+    return -1 if schema.relation == "contrast" else 1
+
+
+def is_a_contest(event: Event) -> bool:
+    return bool(event.comparison) or event.name in _VICTORIES
+
+
+def tone_features(
+    schema: Schema, polarity_of: Polarity, tone_of: Callable[[Sequence[Token]], float], name: str
 ) -> Evidence:
-    """`polarity_of` gives 1, -1 or 0 for an event, and `tone_of` a value between for a clause.
+    """Features 4 to 6, which are ours. `tone_of` gives a clause a value from -1 to 1.
 
-    Features 1 to 3 are the paper's. Most first clauses are neutral, so 4 needs only the tone of
-    the pronoun's. 6 is for clauses alike in tone: one who gives good help is kind.
+    Most first clauses are neutral, so 4 needs only the tone of the pronoun's. 6 is for clauses
+    alike in tone: one who gives good help is kind.
     """
     evidence, shared = Evidence.none(), schema.shared_event()
     subject = _rank_of_subject(shared[0].event, polarity_of) if shared else 0
-    flip, tone = -1 if schema.relation == "contrast" else 1, tone_of(schema.after)
+    flip, tone = _flip(schema), tone_of(schema.after)
     evidence.lean(f"{name}4", schema.roles(), tone * flip)
     evidence.lean(f"{name}5", schema.roles(), tone * flip * subject)
     evidence.lean(f"{name}6", schema.roles(), 2 * tone * flip * tone_of(schema.before))
     if tone:
         evidence.reasons.append(f"the pronoun's clause is {_VALUES[1 if tone > 0 else -1]}")
-    polar = ((part, polarity_of(part.event)) for part in reversed(schema.pronoun.parts))
-    part, own = next(((part, value) for part, value in polar if value), (None, 0))
-    if not released:
-        ranks, anchor = _own_ranks(schema, polarity_of)
-    elif shared:
-        ranks, anchor = (
-            [subject if one.role == "s" else -subject for one in shared],
-            shared[0].event,
-        )
-    else:
-        return evidence
-    if part is None or anchor is None or not any(ranks):
-        return evidence
-    if part.event.name in _VICTORIES:
-        own = (1 if part.role == "s" else -1) * (-1 if part.event.negated else 1)
-    flipped = own * flip
-    evidence.favour(f"{name}1", ranks.index(flipped))
-    for features, rank in zip(evidence.features, ranks, strict=True):
-        both = f"{_VALUES[own]}-{_VALUES[rank]}"
-        features[f"{name}2={both}"] = features[f"{name}3={both}-{schema.connective}"] = 1
-    better = schema.candidates[ranks.index(1)].words
-    evidence.reasons.append(
-        f'"{part.event.word.text}" is {_VALUES[own]}'
-        + (f', which "{schema.connective}" reverses' if flipped != own else "")
-        + f', and {better} comes out better from "{anchor.word.text}"'
-    )
     return evidence
 
 
-def _own_ranks(
-    schema: Schema, polarity_of: Callable[[Event], int]
-) -> tuple[list[int], Event | None]:
+def ranks_in(schema: Schema, polarity_of: Polarity, version: int) -> Ranks | None:
+    """The features of version 1 ranked the candidates only by an event that they share."""
+    polar = ((part, polarity_of(part.event)) for part in reversed(schema.pronoun.parts))
+    part, own = next(((part, value) for part, value in polar if value), (None, 0))
+    if version > 1:
+        others, anchor = _own_ranks(schema, polarity_of)
+    elif shared := schema.shared_event():
+        subject = _rank_of_subject(anchor := shared[0].event, polarity_of)
+        others = [subject if one.role == "s" else -subject for one in shared]
+    else:
+        return None
+    if part is None or anchor is None or not any(others):
+        return None
+    if part.event.name in _VICTORIES:
+        own = (1 if part.role == "s" else -1) * (-1 if part.event.negated else 1)
+    return Ranks(own, part.event.word, others, anchor)
+
+
+def add_ranks(evidence: Evidence, schema: Schema, ranks: Ranks, name: str) -> None:
+    """Features 1 to 3, which are the paper's."""
+    evidence.favour(f"{name}1", ranks.winner(schema))
+    for features, rank in zip(evidence.features, ranks.others, strict=True):
+        both = f"{_VALUES[ranks.own]}-{_VALUES[rank]}"
+        features[f"{name}2={both}"] = features[f"{name}3={both}-{schema.connective}"] = 1
+    evidence.reasons.append(ranks.reason(schema))
+
+
+def _own_ranks(schema: Schema, polarity_of: Polarity) -> tuple[list[int], Event | None]:
     """Each candidate is rated by its own anchor, and one with none ranks opposite the other."""
     values, anchor = [0, 0], None
     for index, candidate in enumerate(schema.candidates):
@@ -79,7 +103,7 @@ def _own_ranks(
     return [better, -better], anchor
 
 
-def _rank_of_subject(event: Event, polarity_of: Callable[[Event], int]) -> int:
+def _rank_of_subject(event: Event, polarity_of: Polarity) -> int:
     """A verb's polarity falls on its object, as with "blame". A description's does not."""
     if event.name in _VICTORIES:
         return -1 if event.negated else 1

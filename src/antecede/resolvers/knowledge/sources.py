@@ -17,7 +17,7 @@ from antecede.runtime.folder import SHIPPED, ModelFolder, damaged
 LEXICONS_FILE, NGRAMS_FILE = "lexicons.json", "ngrams.sqlite"
 SCALES_FILE = "scales.safetensors"  # for rounding the language model to int8
 #: A manifest's `features`. The first release wrote none, which counts as 1.
-FEATURES_VERSION = 2
+FEATURES_VERSION = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +44,13 @@ def home_of(folder: Path, settings: Mapping[str, Any]) -> Path:
     return ModelFolder.open(SHIPPED / "knowledge").path if settings.get("shares_tables") else folder
 
 
+def base_of(folder: Path) -> Path:
+    """A user's folder has its own copy of `fast`, so that no upgrade changes its answers."""
+    return (SHIPPED if folder.parent == SHIPPED else folder) / "fast"
+
+
 class Sources:
-    """With `released`, the components give the features of the first release."""
+    """`version` is that of the features which the components are to give."""
 
     def __init__(
         self,
@@ -54,10 +59,10 @@ class Sources:
         lexicons: Lexicons,
         *,
         encoder: Encoder | None = None,
-        released: bool = False,
+        version: int = FEATURES_VERSION,
     ) -> None:
         self.tables, self.phrases, self.lexicons = tables, phrases, lexicons
-        self.encoder, self.released = encoder, released
+        self.encoder, self.version = encoder, version
         self._chains: dict[str, list[Sequence[str]]] = {}
         for chain in lexicons.chains:
             for slot in chain:
@@ -76,7 +81,7 @@ class Sources:
             architecture = Architecture.from_dict(settings["encoder"])
             encoder = Encoder(architecture, folder / SCALES_FILE, threads)
             phrases = UncorrectedCounts(encoder) if version == 1 else Estimates(encoder)
-        return cls(tables, phrases, Lexicons.open(home), encoder=encoder, released=version == 1)
+        return cls(tables, phrases, Lexicons.open(home), encoder=encoder, version=version)
 
     def chain_mates(self, slot: str) -> set[str]:
         """The slots that share a narrative chain with this one."""

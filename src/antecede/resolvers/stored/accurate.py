@@ -102,13 +102,12 @@ def _short_form(clean: str, noun: Mention, rivals: Sequence[Mention]) -> str:
 
 
 class AccurateResolver(PronounResolver):
-    uses_named_entities = False
     min_probability = 0.5
 
     def __init__(
         self, base: LearnedResolver, encoder: Encoder, settings: Mapping[str, Any]
     ) -> None:
-        self._base, self._encoder = base, encoder
+        self._base, self._encoder, self.parser = base, encoder, base.parser
         self._gate = {name: float(settings["gate"][name]) for name in GATE_FEATURES}
         self._threshold = float(settings["gate_threshold"])
         self._combination = {

@@ -1,4 +1,4 @@
-"""The scorer of `fast`: gradient-boosted trees over parse, salience and lexicon features."""
+"""The scorer of a `fast` folder in format 1: boosted trees over a parse and a lexicon."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Open the folders of `fast`, and of the first release's `standard` and `accurate`."""
+"""Open the folders of format 1: boosted trees, and the first `standard` and `accurate`."""
 
 from antecede.resolvers.reasoner.scoring import REASONER_FILE
 from antecede.resolvers.stored.accurate import AccurateResolver
@@ -6,7 +6,7 @@ from antecede.resolvers.stored.fast import TreeScorer
 from antecede.resolvers.stored.resolver import LearnedResolver
 from antecede.resolvers.stored.standard import EncoderScorer
 from antecede.runtime.encoder import Architecture, Encoder
-from antecede.runtime.folder import SHIPPED, ModelFolder
+from antecede.runtime.folder import ModelFolder
 
 
 def open_learned(folder: ModelFolder, threads: int) -> LearnedResolver:
@@ -17,13 +17,8 @@ def open_learned(folder: ModelFolder, threads: int) -> LearnedResolver:
     return LearnedResolver(EncoderScorer(folder.path, architecture, threads), settings)
 
 
-def open_base(folder: ModelFolder, name: str, threads: int) -> LearnedResolver:
-    """A user's folder has its own copy of the model under it, so no upgrade changes its answers."""
-    parent = SHIPPED if folder.path.parent == SHIPPED else folder.path
-    return open_learned(ModelFolder.open(parent / name), threads)
-
-
 def open_cascade(folder: ModelFolder, threads: int) -> AccurateResolver:
     architecture = Architecture.from_dict(folder.settings["encoder"])
     encoder = Encoder(architecture, folder.path / REASONER_FILE, threads)
-    return AccurateResolver(open_base(folder, "standard", threads), encoder, folder.settings)
+    base = open_learned(ModelFolder.open(folder.path / "standard"), threads)
+    return AccurateResolver(base, encoder, folder.settings)

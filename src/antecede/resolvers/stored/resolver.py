@@ -10,6 +10,7 @@ from antecede.resolvers.base import Discourse, PronounResolver, Read
 from antecede.resolvers.reasoner.scoring import Reals, softmax
 from antecede.resolvers.stored.blocks import Block
 from antecede.resolvers.stored.decoder import CALIBRATION_PRIOR, PRIOR, Decoder, Review
+from antecede.syntax.spacy_parser import SpacyParser
 
 
 class Scorer(Protocol):
@@ -23,9 +24,10 @@ class Scorer(Protocol):
 
 class LearnedResolver(PronounResolver):
     min_probability = 0.5
+    review: Review | None = None
 
     def __init__(self, scorer: Scorer, settings: Mapping[str, Any]) -> None:
-        self.scorer, self.uses_named_entities = scorer, not scorer.encodes
+        self.scorer, self.parser = scorer, SpacyParser(entities=not scorer.encodes)
         self.weights = {name: float(settings["decoder"][name]) for name in PRIOR}
         self.calibration = {
             name: float(settings["calibration"][name]) for name in CALIBRATION_PRIOR
@@ -36,7 +38,7 @@ class LearnedResolver(PronounResolver):
         self.scorer.prepare()
 
     def resolve(self, discourse: Discourse) -> Iterator[Answer]:
-        return self.decode(discourse, self.scorer.score(discourse))
+        return self.decode(discourse, self.scorer.score(discourse), self.review)
 
     def decode(
         self,

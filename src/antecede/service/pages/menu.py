@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from antecede.catalogue import RESOLVERS
-from antecede.resolvers.stored.resolver import LearnedResolver
+from antecede.resolvers.knowledge.sources import base_of
 from antecede.runtime.folder import MANIFEST, SHIPPED
 from antecede.service.pages.wording import OWN_PURPOSE, PURPOSES
 
@@ -21,9 +21,11 @@ def menu(default: str, missing: Callable[[str], str | None]) -> list[dict[str, A
 def _entry(group: str, name: str, purpose: str) -> dict[str, Any]:
     folder = SHIPPED / name if name in RESOLVERS else Path(name)
     settings = json.loads((folder / MANIFEST).read_bytes()) if folder.is_dir() else {}
+    if settings.get("kind") == "knowledge":
+        settings = json.loads((base_of(folder) / MANIFEST).read_bytes())
     kind = settings.get("kind", "")
     probabilities = kind not in ("", "baseline-ranker")
-    least = settings.get("min_probability", LearnedResolver.min_probability)
+    least = settings.get("min_probability", 0.5)  # Format 1 stores none.
     return {
         "name": name if name in RESOLVERS else "",
         "label": folder.resolve().name,

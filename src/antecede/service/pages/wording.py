@@ -7,8 +7,8 @@ PURPOSES = {
         "is speaking.",
         "accurate": "Like standard, but it asks a larger model about pronouns that need common "
         "sense. It is slower.",
-        "fast": "For a great deal of text or a small machine. It follows only pronouns, and is "
-        "wrong more often.",
+        "fast": "For a great deal of text or a small machine. It does all that standard does, "
+        "and is wrong more often.",
         "knowledge": "For seeing why: it weighs what words tend to go together, and gives its "
         "reasons for twin sentences.",
         "knowledge-lm": "Like knowledge, but for twin sentences it also asks a language model "

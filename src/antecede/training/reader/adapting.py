@@ -107,6 +107,6 @@ def adapt(
     copy_network(start.network, output)
     save_weights(output / WEIGHTS_FILE, training.weights())
     known = known_texts({"": passages.held_out}, Network(size, output, threads=1), threads)
-    fitted = calibrate(known, fit_weights(known, settings["decoder"]), settings["min_probability"])
+    settings = calibrate(known, settings | {"decoder": fit_weights(known, settings["decoder"])})
     read = settings.get("words_read", 0) + training.optimiser.words
-    return settings | fitted | {"words_read": read}
+    return settings | {"words_read": read}

@@ -14,6 +14,7 @@ from antecede.training.reader.known import Known
 logger = logging.getLogger("antecede")
 _FOLDS, _SURE = 5, 0.9
 _RIGHT_EDITS = 0.927  # the share that the worst genre must reach, by labels that have errors too
+_RIGHT_IN_QUESTIONS = 0.96  # A query has one pronoun or two, and nothing else to outweigh an error.
 _FEWEST_EDITS = 150  # in a genre, to judge a bar by
 _LOWEST_BAR, _HIGHEST_BAR = 50, 97  # percent
 _FULL_WEIGHT = 40  # answers
@@ -25,12 +26,14 @@ class Answer(NamedTuple):
     features: Features
     right: bool
     right_in_words: bool
+    asked: bool = False  # in a question that is no quotation
 
 
 def calibrate(
-    texts: Sequence[Known], weights: Weights, bar: float, review: Review | None = None
+    texts: Sequence[Known], settings: Mapping[str, Any], review: Review | None = None
 ) -> dict[str, Any]:
-    """A model's `decoder` and `min_probability`. With too few answers to judge by, `bar` stays."""
+    """The settings with new curves and bars. With too few answers to judge by, a bar stays."""
+    weights = settings["decoder"]
     links, speakers = _answers(texts, weights, review)
     curves, by_folds = {}, {}
     for name, answers in (("link_calibration", links), ("speaker_calibration", speakers)):
@@ -41,8 +44,13 @@ def calibrate(
             sure = [answer.right for chance, answer in own if chance >= _SURE]
             message = "By folds, %s in %s: %d of %d are sure, and %d of those right"
             logger.info(message, name, genre or "your files", len(sure), len(own), sum(sure))
-    bar = lowest_safe_bar(by_folds["link_calibration"]) or bar
-    return {"decoder": {**weights, **curves}, "min_probability": bar}
+    judged = by_folds["link_calibration"]
+    questions = [(chance, answer) for chance, answer in judged if answer.asked]
+    bars = {
+        "min_probability": lowest_safe_bar(judged),
+        "question_bar": lowest_safe_bar(questions, _RIGHT_IN_QUESTIONS),
+    }
+    return {**settings, "decoder": {**weights, **curves}} | {k: v for k, v in bars.items() if v}
 
 
 def _answers(
@@ -55,8 +63,12 @@ def _answers(
             # No label says what a split antecedent's parts are.
             if number in text.asked and len(found := decoding.referents.of(number)) == 1:
                 features = decoding.referents.link_features(choice, found)
-                verdicts = (text.names(found[0].number, number, in_words=w) for w in (False, True))
-                links.append(Answer(document, text.genre, features, *verdicts))
+                right = text.names(found[0].number, number)
+                in_words = text.names(found[0].number, number, in_words=True)
+                pronoun = text.markables[number]
+                quoted = text.voices.quoted.holding(pronoun.at) is not None
+                asked = bool(pronoun.slot and pronoun.slot.asks) and not quoted
+                links.append(Answer(document, text.genre, features, right, in_words, asked))
         for utterance in decoding.speakers.quotations:
             if utterance.speaker and utterance.speech.start in text.speakers:
                 right = text.entity_of(utterance.speaker) == text.speakers[utterance.speech.start]
@@ -78,7 +90,9 @@ def _by_folds(answers: Sequence[Answer], prior: Mapping[str, float]) -> list[tup
     return [(logistic(curves[a.document % _FOLDS], a.features), a) for a in answers]
 
 
-def lowest_safe_bar(answers: Sequence[tuple[float, Answer]]) -> float | None:
+def lowest_safe_bar(
+    answers: Sequence[tuple[float, Answer]], wanted: float = _RIGHT_EDITS
+) -> float | None:
     """The lowest at which every genre's edits are right often enough, if any can be judged."""
     genres = defaultdict(list)
     for chance, answer in answers:
@@ -88,7 +102,7 @@ def lowest_safe_bar(answers: Sequence[tuple[float, Answer]]) -> float | None:
     for percent in range(_HIGHEST_BAR, _LOWEST_BAR - 1, -1):
         edits = ([right for chance, right in own if chance >= percent / 100] for own in smoothed)
         shares = [sum(own) / len(own) for own in edits if len(own) >= _FEWEST_EDITS]
-        if shares and min(shares) < _RIGHT_EDITS:
+        if shares and min(shares) < wanted:
             return (percent + 1) / 100
         bar = percent / 100 if shares else None
     return bar

@@ -42,7 +42,7 @@ def unseen_passages(data: Path, project: Path, novels: Path) -> dict[str, list[P
 
 
 def fitted_settings(network: Network, texts: Sequence[Known], data: Path) -> dict[str, Any]:
-    settings = calibrate(texts, fit_weights(texts, PRIORS), bar=1)
+    settings = calibrate(texts, {"decoder": fit_weights(texts, PRIORS), "min_probability": 1})
     resolver = ReaderResolver(network, settings | {"choice_sharpness": 1})
     sharpness = fit_sharpness(resolver, dpr_development(data))
     return {"features": FEATURES_VERSION, **settings, "choice_sharpness": sharpness}
@@ -73,5 +73,4 @@ def settings_with_reasoner(
 ) -> dict[str, Any]:
     """A reader's settings, with the reasoner blended in. The `hard` sentences help to fit that."""
     blended = {**settings, "blend": fit_blend([*texts, *hard], settings["decoder"], encoder)}
-    review = SecondOpinion(encoder, blended).review
-    return blended | calibrate(texts, settings["decoder"], settings["min_probability"], review)
+    return calibrate(texts, blended, SecondOpinion(encoder, blended).review)

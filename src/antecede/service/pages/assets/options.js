@@ -27,7 +27,7 @@ export function fitTo(resolver) {
   pronouns.checked ||= !others.some((box) => box.checked);
   byId("replace-hint").textContent = entities
     ? ""
-    : `${label} follows only pronouns. For the others, use standard or accurate.`;
+    : `${label} follows only pronouns. For the others, use standard or fast.`;
 }
 
 export const threshold = () => (moved && !slider.disabled ? slider.value / 100 : (own ?? 0));
