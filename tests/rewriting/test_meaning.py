@@ -94,3 +94,9 @@ def test_a_name_keeps_the_capital_of_its_adjective():
 )
 def test_a_false_start_and_a_part_of_a_call_are_left(load, text):
     assert load("standard").resolve(text).rewrite(min_probability=0) == text
+
+
+def test_the_last_name_of_a_pair_is_copied_whole(load):
+    text = "The plan came from Okafor and Jerry Lindqvist. They drew the map."
+    rewritten = load("standard").resolve(text).rewrite(min_probability=0)
+    assert rewritten.endswith("Okafor and Jerry Lindqvist drew the map.")

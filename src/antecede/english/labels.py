@@ -61,6 +61,7 @@ def label_within(
     """From the whole of a noun phrase, as the reader finds it, and its anchor."""
     first, joined = extent[0].position, anchor.tag == "CC" and not named
     last_noun = parse.children(head, "conj")[-1] if joined and parse.child(head, "conj") else anchor
+    last_noun = max([last_noun, *parse.children(last_noun, "flat")]) if joined else last_noun
     end = _core_end(extent, max(last_noun.position, anchor.position) - first + 1, named=named)
     tokens, rest = (
         tuple(extent[:end]),
