@@ -33,7 +33,8 @@ def growth(short: str, long: str, resolver: str, folder: Path) -> str:
 
 
 def book(text: str, folder: Path) -> None:
-    print(growth(text[: len(text) // 10], text, "standard", folder))
+    for resolver in ("standard", "fast"):
+        print(growth(text[: len(text) // 10], text, resolver, folder))
 
 
 def copies(text: str, folder: Path) -> None:

@@ -1,33 +1,62 @@
-"""Time the resolvers against their yardsticks, on one text in one run. Needs the `dev` extra.
+"""Time the resolvers in one run, beside an earlier release's `standard`. Needs the `dev` extra.
 
-python benchmarks/speed.py novel.txt rules standard start
+python benchmarks/speed.py novel.txt book rows start --release CHECKOUT
 python benchmarks/speed.py documents.jsonl accurate
 python benchmarks/speed.py questions.jsonl choose
 """
 
 import argparse
 import json
+import os
+import re
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from measure import IMPORT_SPACY, run_command
+from measure import run_command
 
 import antecede
-from antecede.core.text import Text
 from antecede.resolvers.questions import pose
 from antecede.resolvers.reasoner.cloze import mask
 from antecede.resolvers.reasoner.scoring import cloze_for
 from antecede.runtime.checkpoint import ROBERTA_LARGE
-from antecede.runtime.spacy_pipeline import default_pipeline
 from antecede.runtime.wordpieces import WordPieces
-from antecede.syntax.spacy_parser import batches
 
 SENTENCE = "Ana said that she had won."
-FIRST_RELEASE = str(Path(__file__).parent.parent / "tests" / "released" / "standard")
+CHARACTERS, ROUNDS = 50_000, 3
+# It takes texts as JSON, and prints the seconds that they took once the model was loaded.
+WORKER = f"""
+import json, sys, time, antecede
+pipeline = antecede.load(sys.argv[1], threads=int(sys.argv[2]))
+pipeline.resolve({SENTENCE!r})
+texts, began = json.load(sys.stdin), time.perf_counter()
+for result in pipeline.resolve_many(texts):
+    result.to_dict()
+print(time.perf_counter() - began)
+"""
+
+
+class Contestant(NamedTuple):
+    resolver: str
+    threads: int = 1
+    checkout: Path | None = None
+
+    def __str__(self) -> str:
+        whose = "the release's " if self.checkout else ""
+        return f"{whose}{self.resolver}, {self.threads} thread{'s' * (self.threads > 1)}"
+
+    def seconds(self, texts: Sequence[str]) -> float:
+        """In a process of its own. With no texts, all of that process's time counts."""
+        source = {"PYTHONPATH": str(self.checkout / "src")} if self.checkout else {}
+        command = [sys.executable, "-c", WORKER, self.resolver, str(self.threads)]
+        began = time.perf_counter()
+        own = subprocess.check_output(
+            command, input=json.dumps(texts), text=True, env=os.environ | source
+        )
+        return float(own) if texts else time.perf_counter() - began
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -36,52 +65,32 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def best_in_turn(works: Sequence[Callable[[], object]], rounds: int = 5) -> list[float]:
+def race(texts: Sequence[str], release: Path | None, *others: Contestant) -> Iterator[str]:
     """Each one's best time. They take turns, so that a slow spell of the machine hits them all."""
-    times = [[seconds(work) for work in works] for _ in range(rounds)]
-    return [min(own) for own in zip(*times, strict=True)]
+    earlier = [Contestant("standard", checkout=release)] if release else []
+    contestants = [*earlier, Contestant("standard"), Contestant("fast"), *others]
+    rounds = [[one.seconds(texts) for one in contestants] for _ in range(ROUNDS)]
+    best, words = list(map(min, zip(*rounds, strict=True))), len(" ".join(texts).split())
+    for one, own in zip(contestants, best, strict=True):
+        pace = f", {words / own:.0f} words a second" if words else ""
+        yield f"{one}: {own:.2f} s{pace}, {own / best[0]:.2f} of the first one's time"
 
 
-def resolving(name: str, text: str, threads: int = 1) -> Callable[[], object]:
-    pipeline = antecede.load(name, threads=threads)
-    pipeline.prepare()
-    pipeline.resolve(SENTENCE)
-    return lambda: pipeline.resolve(text).to_dict()
+def book(path: Path, release: Path | None) -> None:
+    text = path.read_text(encoding="utf-8")[:CHARACTERS]
+    others = Contestant("lrc"), Contestant("standard", 2), Contestant("fast", 2)
+    print(*race([text], release, *others), sep="\n")
 
 
-def rules(path: Path, size: int) -> None:
-    import spacy
-
-    text, nlp = path.read_text(encoding="utf-8")[:size], spacy.load(default_pipeline())
-    clean = Text(text).clean
-    groups = [[clean[start:end] for start, end in batch] for batch in batches(clean)]
-    names = ("most-recent", "hobbs", "lrc", "bfp", "cot", "fast")
-    parse, *ours = best_in_turn(
-        [lambda: [list(nlp.pipe(g)) for g in groups], *(resolving(name, text) for name in names)]
-    )
-    print(f"spaCy alone: {len(text.split()) / parse:.0f} words a second")
-    for name, own in zip(names, ours, strict=True):
-        print(f"{name}: {own / parse:.2f} times spaCy's time")
+def short_rows(path: Path, release: Path | None) -> None:
+    """The text's paragraphs of under 300 characters, as the rows of a table."""
+    paragraphs = re.split(r"\n\s*\n", path.read_text(encoding="utf-8"))
+    texts = [paragraph for paragraph in paragraphs if 20 < len(paragraph) < 300][:300]
+    print(*race(texts, release), sep="\n")
 
 
-def standard(path: Path, size: int) -> None:
-    text = path.read_text(encoding="utf-8")[:size]
-    works = [resolving(FIRST_RELEASE, text), *(resolving("standard", text, n) for n in (1, 2))]
-    (first, one, two), words = best_in_turn(works, rounds=3), len(text.split())
-    print(f"the first release, one thread: {words / first:.0f} words a second")
-    print(f"standard, one thread: {words / one:.0f} words a second, {first / one:.2f} times that")
-    print(f"standard, two threads: {words / two:.0f} words a second, {one / two:.2f} times one")
-
-
-def start(path: Path, size: int) -> None:
-    def python(name: str, setup: str) -> Callable[[], object]:
-        code = f"{setup}; import antecede; antecede.load({name!r}).resolve({SENTENCE!r})"
-        return lambda: subprocess.run([sys.executable, "-c", code], check=True)
-
-    first, ours = best_in_turn([python(FIRST_RELEASE, IMPORT_SPACY), python("standard", "pass")])
-    print(
-        f"one sentence from a warm cache: {ours:.1f} s, {ours / first:.2f} of the first release's"
-    )
+def start(path: Path, release: Path | None) -> None:
+    print(*race([], release), sep="\n")
 
 
 def rows(path: Path) -> list[Any]:
@@ -89,13 +98,13 @@ def rows(path: Path) -> list[Any]:
         return [json.loads(line) for line in lines]
 
 
-def accurate(path: Path, size: int) -> None:
+def accurate(path: Path, release: Path | None) -> None:
     base, _ = run_command("resolve", path, "--resolver", "standard")
     ours, megabytes = run_command("resolve", path, "--resolver", "accurate")
     print(f"accurate: {ours / base:.2f} times standard's time, {megabytes} MB at most")
 
 
-def choose(path: Path, size: int) -> None:
+def choose(path: Path, release: Path | None) -> None:
     import torch
     from transformers import RobertaForMaskedLM
 
@@ -119,11 +128,17 @@ def choose(path: Path, size: int) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (rules, standard, start, accurate, choose)}
+    parts = {
+        "book": book,
+        "rows": short_rows,
+        "start": start,
+        "accurate": accurate,
+        "choose": choose,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("parts", nargs="+", choices=parts)
-    parser.add_argument("--characters", type=int, default=50_000, help="of a plain text")
+    parser.add_argument("--release", type=Path, help="a checkout of an earlier release")
     arguments = parser.parse_args()
     for part in arguments.parts:
-        parts[part](arguments.file, arguments.characters)
+        parts[part](arguments.file, arguments.release)

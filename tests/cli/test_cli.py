@@ -209,6 +209,6 @@ def test_ends_quietly(tmp_path, ending):
 
 
 def test_importing_the_package_loads_no_model():
-    heavy = {"spacy", "torch", "onnxruntime", "lightgbm"}
+    heavy = {"spacy", "torch", "onnxruntime", "lightgbm", "filelock", "rich", "turbohtml"}
     code = f"import sys, antecede; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

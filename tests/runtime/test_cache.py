@@ -88,8 +88,8 @@ def test_a_cache_that_cannot_be_written_works(cache, monkeypatch, recorded):
     folder = cached("model", _fill)
     if not recorded:
         (folder / "checksums.json").unlink()
-    for writer in ("FileLock", "written_whole"):
-        monkeypatch.setattr(f"antecede.runtime.cache.{writer}", refuse)
+    for writer in ("filelock.FileLock", "antecede.runtime.cache.written_whole"):
+        monkeypatch.setattr(writer, refuse)
     assert cached("model", _fill) == folder
     with pytest.raises(ModelError, match="Set ANTECEDE_CACHE"):
         cached("other", _fill)

@@ -1,5 +1,6 @@
 """The `antecede` command: its subcommands, and how it ends."""
 
+import gc
 import io
 import logging
 import signal
@@ -63,6 +64,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
+    # The modules live to the end, and so does most of a book. Sweeping them is time lost.
+    gc.freeze()
+    gc.set_threshold(20_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     # Unwind as for Ctrl-C, so that no temporary file is left.

@@ -9,7 +9,6 @@ from typing import Any
 from antecede.core.errors import InputError
 from antecede.core.text import MAX_CHARACTERS, is_missing
 from antecede.formats.annotated import Annotated
-from antecede.formats.books import read_book
 from antecede.formats.brackets import read_brackets
 from antecede.formats.conll2012 import read_conll2012
 from antecede.formats.conllu import read_conllu
@@ -102,6 +101,8 @@ def _parts(path: Path, options: ReadOptions, name: str) -> Iterator[Row]:
     if not options.format:
         refuse_unread(path)
     if kind in BOOKS:
+        from antecede.formats.books import read_book
+
         text = read_book(path, kind)
         yield Row(name, name, text, error=_too_long(text), format=kind)
     elif kind == "parquet":

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 
 from antecede.core.atomic import written_whole
@@ -36,6 +35,8 @@ def cached(name: str, build: Callable[[Path], None]) -> Path:
     try:
         if folder.is_dir() and not _damage(folder):
             return folder
+        from filelock import FileLock
+
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_name(f"{name}.lock")):
             if not folder.is_dir():

@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from rich.console import Console
-from rich.progress import track
 
 from antecede.runtime.cache import cached, is_cached
 from antecede.runtime.checkpoint import Floats, Source, published, published_config
@@ -83,6 +81,9 @@ def stored_name(linear: str) -> str:
 
 
 def convert(architecture: Architecture, adapters: Mapping[str, Floats], folder: Path) -> None:
+    from rich.console import Console
+    from rich.progress import track
+
     base = architecture.source.fetch()
     shutil.copyfile(base / "tokenizer.json", folder / "tokenizer.json")
     tensor = partial(published, base)

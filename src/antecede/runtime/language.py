@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from antecede.core.pronouns import words
 from antecede.core.text import Text
 
 logger = logging.getLogger("antecede")
@@ -20,6 +21,9 @@ _LATIN = re.compile(r"[A-Za-z\u00c0-\u024f]")
 _FEWEST_WORDS, _FEWEST_LETTERS = 3, 8
 _MANY_WORDS = 10
 _MOST_ENGLISH = 0.1  # the probability of English in a paragraph that counts as foreign
+# Where these are common, there is no need to load the detector, which takes a tenth of a second.
+_ONLY_ENGLISH = words("the and that this she they you with his its their which have from not were")
+_PLAINLY_ENGLISH = 1 / 6  # their share of the words
 _ENOUGH = 100  # foreign characters, to speak for the paragraphs in doubt
 
 
@@ -56,18 +60,21 @@ def _is_foreign(paragraph: str) -> bool | None:
     if paragraph.isupper():
         paragraph = paragraph.lower()
     # Names say nothing: "José Núñez met María Álvarez."
-    words = [word for word in _WORD.findall(paragraph) if not word[0].isupper()]
-    without_names = " ".join(words)
+    common = [word for word in _WORD.findall(paragraph) if not word[0].isupper()]
+    without_names = " ".join(common)
     other_script = len(without_names) >= _FEWEST_LETTERS and not _LATIN.search(without_names)
-    if len(set(words)) < _FEWEST_WORDS and not other_script:
+    if len(set(common)) < _FEWEST_WORDS and not other_script:
         return None
+    english = [word for word in common if word in _ONLY_ENGLISH]
+    if len(set(english)) > 1 and len(english) >= _PLAINLY_ENGLISH * len(common):
+        return False
     # A short text is easily misjudged, so all three must agree.
     for version in (paragraph, paragraph.lower(), without_names):
         chances = {one["lang"]: one["score"] for one in _detector().detect(version, k=5)}
         if chances.get("en", 0) > 0.5:
             return False
         # "ur gonna luv it" is like no language, and a long text may be split among close kin.
-        unclear = max(chances.values()) < 0.5 and len(words) < _MANY_WORDS
+        unclear = max(chances.values()) < 0.5 and len(common) < _MANY_WORDS
         if unclear or chances.get("en", 0) > _MOST_ENGLISH:
             return None
     return True

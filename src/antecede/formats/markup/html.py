@@ -6,8 +6,6 @@ from functools import partial
 from html import escape
 from itertools import pairwise
 
-from turbohtml import TokenType, tokenize
-
 from antecede.core.text import Text
 from antecede.formats.markup.prose import REFERENCE, VERBATIM, Prose
 
@@ -19,17 +17,19 @@ _IN_TEXT = re.compile(
     rf"|(?P<verbatim>{VERBATIM})|(?P<reference>{REFERENCE})",
     re.DOTALL,
 )
-_KINDS = {TokenType.TEXT: "text", TokenType.START_TAG: "open", TokenType.END_TAG: "close"}
+_KINDS = {"TEXT": "text", "START_TAG": "open", "END_TAG": "close"}
 # XHTML's <script/> has no content, but to HTML the rest of the page would be the script.
 _EMPTY_RAW_TEXT = re.compile(r"<(?=(?:script|style|title|textarea|iframe)\b[^<>]*/>).", re.I)
 
 
 def _events(html: str) -> Iterator[tuple[int, str, str]]:
     """Where each text, tag or other markup starts. Each ends where the next starts."""
+    from turbohtml import tokenize
+
     # On one line, a token's column is its offset.
     line = _EMPTY_RAW_TEXT.sub("<x", html.replace("\r", " ").replace("\n", " "))
     for token in tokenize(line, capture_attributes=False):
-        yield token.col, _KINDS.get(token.type, "other"), token.tag or ""
+        yield token.col, _KINDS.get(token.type.name, "other"), token.tag or ""
     yield len(html), "end", ""
 
 

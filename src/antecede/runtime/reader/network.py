@@ -12,6 +12,7 @@ from safetensors.numpy import load_file, save_file
 from antecede.core.text import Text
 from antecede.runtime.cache import cached, is_cached
 from antecede.runtime.checkpoint import Floats
+from antecede.runtime.checksums import checksum
 from antecede.runtime.folder import ModelFolder, damaged
 from antecede.runtime.reader.graph import reader_graph
 from antecede.runtime.reader.layout import Size
@@ -45,10 +46,11 @@ class Network:
 
     def _cache_name(self) -> str:
         key = hashlib.sha256(repr((_GRAPH_VERSION, self.size, "cpu")).encode())
-        try:
-            key.update((self._model / WEIGHTS_FILE).read_bytes())
+        weights = self._model / WEIGHTS_FILE
+        try:  # A whole network is too large to hash slowly at every start.
+            key.update(weights.read_bytes() if self.size.rank else checksum(weights).encode())
         except OSError as error:
-            raise damaged(self._model / WEIGHTS_FILE) from error
+            raise damaged(weights) from error
         return f"reader-{key.hexdigest()[:16]}"
 
     def _convert(self, folder: Path) -> None:

@@ -13,7 +13,7 @@ from antecede.training.reader.known import Known
 
 logger = logging.getLogger("antecede")
 _FOLDS, _SURE = 5, 0.9
-_RIGHT_EDITS = 0.927  # the share that the worst genre must reach, by labels that have errors too
+_RIGHT_EDITS = 0.932  # the share that the worst genre must reach, by labels that have errors too
 _RIGHT_IN_QUESTIONS = 0.96  # A query has one pronoun or two, and nothing else to outweigh an error.
 _FEWEST_EDITS = 150  # in a genre, to judge a bar by
 _LOWEST_BAR, _HIGHEST_BAR = 50, 97  # percent
