@@ -3,6 +3,7 @@
 from dataclasses import fields
 
 import pytest
+from released.freeze import HERE
 from trees import clause, document, joined, noun
 
 from antecede.catalogue import make_resolver
@@ -18,7 +19,7 @@ STORY = (
 )
 
 
-@pytest.mark.parametrize("name", [*NAMES, "combined", "fast", "knowledge"])
+@pytest.mark.parametrize("name", [*NAMES, "combined", pytest.param(str(HERE / "fast"), id="trees")])
 def test_the_same_passages_can_be_resolved_again(name):
     story, resolver = document(STORY), make_resolver(name)
     passages = list(read_passages(story.text, story.sentences))

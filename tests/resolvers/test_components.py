@@ -58,7 +58,9 @@ def test_a_chain_picks_the_candidate_in_the_protagonists_role(sources):
 
 def test_the_explanation_has_each_components_vote_in_words(sources):
     induced = sources(("mates", "cheat-s", {"fine-o": 1}))
-    lead, notes = Ranker(induced, {"NC": 0.5}).weigh(schema(FINED, "he", "Hugo", "Paul"))
+    lead, notes = Ranker(induced, {"NC": 0.5}, sharpness=1).weigh(
+        schema(FINED, "he", "Hugo", "Paul")
+    )
     assert lead == -0.5
     assert notes["narrative chains"] == "Paul by 0.50: fine-object goes with cheat-subject"
     assert list(notes) == list(COMPONENTS) and notes["FrameNet"] == "no vote"
