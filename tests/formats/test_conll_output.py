@@ -140,7 +140,7 @@ def test_the_output_scores_against_its_input_by_corefuds_rules(resolved):
 def test_a_lone_word_comes_before_a_closing_bracket(command):
     text = "Ana and Tom met. They waved, and he left."
     out = command("resolve", "--text", text, "--format", "conllu", "--resolver", "fast")[1]
-    assert re.search(r"\tTom\t.*Entity=\(d1\.e2--1\)d1\.e1\)\n", out)
+    assert re.search(r"\tTom\t.*Entity=\(d1\.e2-person-1\)d1\.e1\)\n", out)
     # udapi writes the order that UD's validator asks for.
     document = loaded(out)
     assert len(document.coref_entities) == 2

@@ -187,8 +187,12 @@ def test_candidates_in_different_clauses_each_get_a_rank(sources):
         "Hugo", "shone", joined("while", "Paul", "failed", joined("so", "he", "suffered"))
     )
     lexicon = sources(polarity={"shine": 1, "fail": -1, "suffer": -1})
-    found = features("heuristic polarity", schema(tree, "he", "Hugo", "Paul"), lexicon, "HPOL1")
-    assert found == [{}, {"HPOL1": 1}]
+    posed = schema(tree, "he", "Hugo", "Paul")
+    # Neither verb is a contest, so the vote is ours and not the paper's.
+    assert features("heuristic polarity", posed, lexicon, "HPOL9") == [{}, {"HPOL9": 1}]
+    assert features("heuristic polarity", posed, lexicon, "HPOL1") == [{}, {}]
+    lexicon.version = 2
+    assert features("heuristic polarity", posed, lexicon, "HPOL1") == [{}, {"HPOL1": 1}]
 
 
 @pytest.mark.parametrize(

@@ -128,8 +128,8 @@ def test_weights_keep_the_features_that_they_were_fitted_to(command, twins, tmp_
     for name, how in (("kept", ("--schemas", tmp_path / "schemas")), ("fitted", (twins,))):
         assert command("train", "knowledge", *how, "--from", old, "-o", tmp_path / name)[0] == 0
     kept, fitted = (ModelFolder.open(tmp_path / name) for name in ("kept", "fitted"))
-    assert ("features" in kept.settings, fitted.settings["features"]) == (False, 2)
-    ModelFolder(fitted.path, fitted.settings | {"features": 3}).save()
+    assert ("features" in kept.settings, fitted.settings["features"]) == (False, 3)
+    ModelFolder(fitted.path, fitted.settings | {"features": 4}).save()
     with pytest.raises(antecede.ModelError, match="Upgrade antecede"):
         antecede.load(fitted.path)
 

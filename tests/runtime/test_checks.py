@@ -128,18 +128,26 @@ def test_a_missing_package_names_its_extra(monkeypatch, package):
         antecede.load(HERE / "fast").resolve(T)
 
 
+WITHOUT_EXTRAS = """
+from importlib.machinery import PathFinder
+
+find, absent = PathFinder.find_spec, ("spacy", "lightgbm", "torch")
+PathFinder.find_spec = lambda name, *rest: None if name in absent else find(name, *rest)
+
+import antecede
+from antecede.runtime.downloads import no_downloads
+
+with no_downloads():
+    for name in ("fast", "knowledge", "lrc", "combined"):
+        pipeline, text = antecede.load(name), "Ana rang Tom because she was late."
+        print(pipeline.choose(text, "she", ["Ana", "Tom"]).index)
+        print(pipeline.resolve(text).links[0].referents[0].text)
+"""
+
+
 def test_the_plain_install_needs_no_download_and_no_spacy(tmp_path):
-    code = (
-        "import sys; sys.modules.update(dict.fromkeys(['spacy', 'lightgbm', 'torch']))\n"
-        "import antecede; from antecede.runtime.downloads import no_downloads\n"
-        "with no_downloads():\n"
-        "    for name in ('fast', 'knowledge', 'lrc', 'combined'):\n"
-        "        pipeline, text = antecede.load(name), 'Ana rang Tom because she was late.'\n"
-        "        print(pipeline.choose(text, 'she', ['Ana', 'Tom']).index)\n"
-        "        print(pipeline.resolve(text).links[0].referents[0].text)"
-    )
     empty = os.environ | {"ANTECEDE_CACHE": str(tmp_path), "HF_HOME": str(tmp_path / "hub")}
-    printed = subprocess.check_output([sys.executable, "-c", code], env=empty, text=True)
+    printed = subprocess.check_output([sys.executable, "-c", WITHOUT_EXTRAS], env=empty, text=True)
     assert printed.split() == ["0", "Ana"] * 4
 
 

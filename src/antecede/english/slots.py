@@ -14,6 +14,7 @@ _POSSESSIVES = words("his hers its their theirs my mine your yours")
 _QUOTATION_MARKS = words("\" ' ` `` ''")
 # What makes a set phrase of "you" or "me": "thank you", "see you", "dear me".
 _SET_VERBS = words("thank bless mind excuse pardon dear trust believe")
+_CLITICS = words("'s 're 've 'll 'd")
 _FILLERS = {"you": words("know see"), "i": words("mean")}
 
 
@@ -45,6 +46,12 @@ def _is_capitalised(first: Token, before: Sequence[Token]) -> bool:
     return first.text[0].isupper() and (first.text != "I" or not before or before[-1].text != ",")
 
 
+def _is_a_false_start(word: str, behind: Sequence[str], ahead: Sequence[str]) -> bool:
+    """Speakers break off and begin again: "she she left", "it's it's blue", "No, it's."."""
+    repeated = any(near[near[0] in _CLITICS] == word for near in (behind, ahead))
+    return repeated or (ahead[0] in _CLITICS and ahead[1] in (",", "."))
+
+
 def _is_fixed(pronoun: Mention, before: Sequence[Token], after: Sequence[Token]) -> bool:
     word = pronoun.head.lower
     behind, ahead = [t.lower for t in reversed(before[-3:])], [t.lower for t in after[:2]]
@@ -55,7 +62,7 @@ def _is_fixed(pronoun: Mention, before: Sequence[Token], after: Sequence[Token])
         or any(near[0] in ("or", "/") and near[1] in THIRD_PERSON for near in (behind, ahead))
         or ahead[0] == "who"  # "he who hesitates"
         or _is_quantified(pronoun, after)
-        or word in (behind[0], ahead[0])  # "she she left"
+        or _is_a_false_start(word, behind, ahead)
         or (
             ahead[0] == "own" and not (after[1:] and after[1].tag[:2] in ("NN", "JJ"))
         )  # "on her own"

@@ -33,7 +33,6 @@ _BROKEN_WORD = re.compile(r"\w-\s*\n")
 _LEADS_TO_A_NAME = re.compile(
     r"( (\w+ )?name)?('s| is| was| are| were)?( called| named| known)?( as)? [\"']?"
 )
-_CLITIC = r"(?:'(?:s|re|ve|ll|d))"
 _NEAR = 250  # characters within which a reader weighs a rival
 
 
@@ -69,20 +68,10 @@ class Checks:
             not slot.fixed
             and not _IN_AN_ADDRESS.search(self._text.clean, max(0, slot.start - 2), slot.end + 2)
             and self._is_ours(slot)
-            and not self._is_a_false_start(slot)
             and all(self._may_repeat(label, slot) for label in finding.referents)
             and not _is_one_thing_for_many(finding)
             and not self._is_past_a_heading(finding)
             and not self._is_being_named(finding)
-        )
-
-    def _is_a_false_start(self, slot: Slot) -> bool:
-        """Speakers break off and begin again: "it's it's blue", "No, it's."."""
-        before = self._text.clean[max(0, slot.start - 12) : slot.start].lower()
-        after = self._text.clean[slot.end : slot.end + 12].lower()
-        return bool(
-            re.search(rf"\b{re.escape(slot.word)}{_CLITIC}? $", before)
-            or re.match(rf"{_CLITIC}? {re.escape(slot.word)}\b|{_CLITIC}[,.]( |$)", after)
         )
 
     def _is_being_named(self, finding: Finding) -> bool:

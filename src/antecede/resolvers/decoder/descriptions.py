@@ -33,13 +33,12 @@ def _pointed(markables: Markables, chains: Chains) -> dict[Chain, dict[Chain, fl
     found: dict[Chain, dict[Chain, float]] = defaultdict(lambda: defaultdict(float))
     for number, markable in enumerate(markables):
         own = chains[number]
-        if not markable.animate or markable.sort > Sort.THIRD:
+        if not markable.animate or markable.sort > Sort.THIRD or own.plurals >= 0:
             continue
         pointer = markable.anchor.link if markable.is_noun else markable.anchor.name
-        for other, weight in markables.weights(pointer).items():
-            described, character = sorted((own, chains[other]), key=lambda chain: chain.character)
-            singular = max(described.plurals, character.plurals) < 0
-            if character.character and not described.character and singular:
+        for near, weight in markables.weights(pointer).items():
+            if (other := chains[near]).character != own.character and other.plurals < 0:
+                described, character = (other, own) if own.character else (own, other)
                 found[described][character] += weight
     return found
 

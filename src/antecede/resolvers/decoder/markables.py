@@ -15,7 +15,7 @@ from antecede.english.dependencies import Parse
 from antecede.english.labels import label_within
 from antecede.english.mentions import mention_at, read_passages
 from antecede.english.names import TITLES, Name, read_name
-from antecede.english.quotations import Stretches
+from antecede.english.quotations import Stretches, quoted_stretches
 from antecede.english.slots import slot_of
 from antecede.resolvers.base import Request
 from antecede.runtime.reader.layout import KINDS, PRO_FORMS
@@ -94,9 +94,12 @@ class Markable:
 class Markables(list[Markable]):
     """In text order. Each is known by its number."""
 
-    def __init__(self, text: Text, found: Iterable[Markable], openings: dict[int, Opening]) -> None:
+    def __init__(
+        self, text: Text, found: Iterable[Markable], openings: dict[int, Opening], quoted: Stretches
+    ) -> None:
         super().__init__(found)
         self.text = text
+        self.quoted = quoted  # everything within quotation marks, speech or not
         self.openings, self._anchors = openings, [markable.at for markable in self]
         # A pointer may mean a name by any of its words.
         names = ((n, m.label) for n, m in enumerate(self) if m.name and m.label)
@@ -129,7 +132,8 @@ def nearest(numbers: Sequence[int], number: int) -> int:
 
 def read_markables(request: Request, readings: Iterable[Reading]) -> Markables:
     text, found, openings = request.text, list[Markable](), dict[int, Opening]()
-    paratext, heads = Stretches(paratext_in(text)), request.mention_heads
+    paratext, quoted = Stretches(paratext_in(text)), Stretches(quoted_stretches(text))
+    heads = request.mention_heads
 
     def sentences() -> Iterator[Sequence[Token]]:
         number = paragraph = done = 0
@@ -141,7 +145,8 @@ def read_markables(request: Request, readings: Iterable[Reading]) -> Markables:
                 done = tokens[-1].end
                 own = offsets[bisect_left(offsets, tokens[0].start) : bisect_left(offsets, done)]
                 anchors = {at: reading.anchors[at] for at in own}
-                for markable in _Sentence(tokens, number, paragraph, paratext).markables(anchors):
+                sentence = _Sentence(tokens, number, paragraph, paratext, quoted)
+                for markable in sentence.markables(anchors):
                     if heads is None or markable.sort is Sort.THIRD or markable.head.start in heads:
                         found.append(markable)
                 number += 1
@@ -155,7 +160,7 @@ def read_markables(request: Request, readings: Iterable[Reading]) -> Markables:
         trees = (tree for tokens in sentences() for tree in project(tokens, universal=True))
         for passage in read_passages(text, trees):
             request.watch(passage)
-    return Markables(text, found, openings)
+    return Markables(text, found, openings, quoted)
 
 
 def _is_epithet(own: Markable, bearer: Markable) -> bool:
@@ -168,10 +173,15 @@ def _is_epithet(own: Markable, bearer: Markable) -> bool:
 
 class _Sentence:
     def __init__(
-        self, tokens: Sequence[Token], number: int, paragraph: int, paratext: Stretches
+        self,
+        tokens: Sequence[Token],
+        number: int,
+        paragraph: int,
+        paratext: Stretches,
+        quoted: Stretches,
     ) -> None:
         self._tokens, self._number, self._paragraph = tokens, number, paragraph
-        self._parse, self._paratext = Parse(tokens), paratext
+        self._parse, self._paratext, self._quoted = Parse(tokens), paratext, quoted
         self._tree: Sentence | None = None
         self._is_cased = any(not token.text.islower() and token.text.isalpha() for token in tokens)
         self._ends = [token.end for token in tokens]
@@ -229,7 +239,9 @@ class _Sentence:
     def _pronoun(self, sort: Sort, token: Token, anchor: Anchor) -> Markable:
         own = self._markable(sort, token, token, anchor._replace(start=token.start, end=token.end))
         own.commands = token.relation == "nsubj" and self._tokens[token.head].head < 0
-        own.slot = self._slot([token], token) if sort is not Sort.OTHER else None
+        # A slot takes a tree, and a quotation's "I" and "you" are never replaced.
+        unquoted = sort is not Sort.OTHER and self._quoted.holding(token.start) is None
+        own.slot = self._slot([token], token) if sort is Sort.THIRD or unquoted else None
         return own
 
     def _noun(self, token: Token, anchor: Anchor) -> Markable:

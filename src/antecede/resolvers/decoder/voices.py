@@ -9,7 +9,7 @@ import numpy as np
 from antecede.core.findings import Place
 from antecede.core.mention import Label
 from antecede.english.names import Name
-from antecede.english.quotations import Stretches, quoted_stretches, speeches
+from antecede.english.quotations import Stretches, speeches
 from antecede.english.turns import Turn, letters_in, turns_in
 from antecede.resolvers.decoder.markables import Markable, Markables, Sort
 from antecede.runtime.reader.layout import KINDS
@@ -35,8 +35,7 @@ class Voices:
         openings = markables.openings
         marked = speeches(text, {at: opening.speech for at, opening in openings.items()}.get)
         dashed = [(at, one.end) for at, one in openings.items() if one.end and one.speech > 0.5]
-        #: Everything within quotation marks, speech or not.
-        self.quoted = Stretches(quoted_stretches(text))
+        self.quoted = markables.quoted
         dashed = [place for place in dashed if not self.quoted.overlaps(*place)]
         self.quotations = [Speech(*place) for place in sorted([*marked, *dashed])]
         ends = [*(start for start, _ in given[1:]), len(text.clean)]

@@ -32,7 +32,7 @@ from antecede.runtime.reader.words import GLUED, PARAGRAPH, Words
 
 AHEAD = 128
 BACK = REACH - AHEAD
-_LIKELY_MENTION, _LEAST_WEIGHT = 0.3, 3e-4
+_LIKELY_MENTION, _LEAST_WEIGHT = 0.3, 2e-3
 _DASHES = "—–―-"
 _FAR = 2048
 _BUCKETS = bucket(np.arange(-_FAR, _FAR + 1))
@@ -162,12 +162,14 @@ class Stream:
     def _scores(self, name: str, asking: Ints, among: Ints) -> Floats:
         """[asking, among]"""
         field, width = self._field(name), POINTERS[name]
-        own, offsets = field[asking], among - asking[:, None]
-        scores = (own[:, :width] * width**-0.5) @ field[among, width : 2 * width].T
-        buckets = _BUCKETS[np.clip(offsets, -_FAR, _FAR) + _FAR]
-        scores += np.take_along_axis(own[:, 2 * width :], buckets, axis=1)
-        same = (self._spellings[asking][:, None] == self._spellings[among]) & (offsets != 0)
-        return np.asarray(scores + own[:, -1:] * same)
+        own, places = field[asking], np.arange(len(asking))
+        scores: Floats = (own[:, :width] * width**-0.5) @ field[among, width : 2 * width].T
+        biases = np.ascontiguousarray(own[:, 2 * width :])
+        buckets = _BUCKETS.take(among - asking[:, None] + _FAR, mode="clip")
+        scores += biases.take(buckets + places[:, None] * biases.shape[1])
+        rows, columns = np.nonzero(self._spellings[asking][:, None] == self._spellings[among])
+        scores[rows, columns] += biases[rows, -1] * (asking[rows] != among[columns])
+        return scores
 
     def _read(self, tokens: Ints, edges: list[int]) -> Reading:
         sentences = self._sentences(tokens, edges)

@@ -11,6 +11,7 @@ from antecede.training.reader.stages import Stage
 _NINE_LAYERS = Size(ROBERTA_BASE, 9, 768, 12, 50265, 1e-5, rank=32, window=384, left=56, right=16)
 _STANDARD = replace(_NINE_LAYERS, layers=11, rank=64)
 _SMALL = Size(MINILM_6, 6, 384, 12, 30522, 1e-12, rank=0, window=384, left=56, right=16)
+_BRISK = replace(_SMALL, window=256, left=32, right=8)  # Attention is a third of its time.
 
 _CORPORA = {"gum": 26, "litbank": 21, "ewt": 10, "gap": 7, "twins": 21}
 _FIRST = _CORPORA | {"everyday passages": 7, "targeted passages": 8}
@@ -70,6 +71,6 @@ _FINISHING = Plan(
 )
 FAST = (
     Stage("small-text", _SMALL, _DISTILLING, _RAW, teacher="standard"),
-    Stage("small-labels", _SMALL, _FINISHING, _LAST | _MADE, teacher="standard", kept=1),
+    Stage("small-labels", _BRISK, _FINISHING, _LAST | _MADE, teacher="standard", kept=1),
 )
 RECIPES = {"standard": STANDARD, "fast": FAST}
