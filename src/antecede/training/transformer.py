@@ -105,8 +105,8 @@ def _attend_in_bfloat16(projections: Tensor) -> Tensor:
     length, width = projections.shape[2:]
     query, key, value = functional.pad(projections, (0, 0, 0, -length % BLOCK)).contiguous()
     mask = functional.pad(query.new_zeros(length), (0, -length % BLOCK), value=-math.inf)
-    scores: Tensor = (query / math.sqrt(width)) @ key.mT + mask
-    return (scores.softmax(-1) @ value)[:, :length]
+    scores = (query / math.sqrt(width)) @ key.mT + mask
+    return torch.matmul(scores.softmax(-1), value)[:, :length]
 
 
 class Layer(nn.Module):
