@@ -3,10 +3,10 @@
 python benchmarks/retrieval.py litbank/dev gum/dev
 
 Each folder of annotated documents is one collection, cut as `--split` cuts it. The settings differ
-only in their edits: none, those of the whole rewrite, those of `--split`, and gold ones. Each gold
-chain with a name is a query, by its commonest name, and a chunk is relevant if the chain has a
-mention in it. A name that another document has too is left out, since no chain says which of that
-one's chunks are relevant.
+in their edits: none, those of the whole rewrite, those of `--split`, and gold ones. One more has
+each chunk's `entities` after its text. Each gold chain with a name is a query, by its commonest
+name, and a chunk is relevant if the chain has a mention in it. A name that another document has
+too is left out, since no chain says which of that one's chunks are relevant.
 """
 
 import argparse
@@ -31,7 +31,7 @@ from antecede.formats.rows import read_annotated
 from antecede.formats.splitting import split
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
-SETTINGS = ("no rewrite", "whole rewrite", "--split", "gold")
+SETTINGS = ("no rewrite", "whole rewrite", "--split", "--split, with entities", "gold")
 _NAME = re.compile(r"(?:[Tt]he )?([A-Z][\w.'’&-]*(?: (?:(?:of|the|de|van|von) )*[A-Z][\w.'’&-]*)*)")
 _POSSESSIVES = {"my", "your", "his", "its", "our", "their"}
 _LONGEST_DESCRIPTION = 3  # words. Replacing a longer one would lose what it says.
@@ -105,11 +105,18 @@ def collection(
                 relevant = {first + bisect_right(starts, m.start) - 1 for m in chain}
                 queries.append(Query(name, relevant))
         result = pipeline.resolve(source)
-        in_excerpts = [edit for place in places for edit in result.excerpt(*place, **options).edits]
-        edits = ([], result.edits(**options), in_excerpts, gold_edits(source, named))
-        for setting, own in zip(SETTINGS, edits, strict=True):
+        rewrites = {
+            "no rewrite": [],
+            "whole rewrite": result.edits(**options),
+            "gold": gold_edits(source, named),
+        }
+        for setting, own in rewrites.items():
             chunks[setting] += (edited(source, start, end, own) for start, end in places)
             counts[setting] += len(own)
+        for excerpt in (result.excerpt(*place, **options) for place in places):
+            for setting, beside in (("--split", ()), ("--split, with entities", excerpt.entities)):
+                chunks[setting].append("\n".join([excerpt.text, *beside]))
+                counts[setting] += len(excerpt.edits)
     return Collection(chunks, counts, queries, left_out)
 
 

@@ -25,6 +25,10 @@ def test_a_name_or_a_word_is_never_copied_in_part(rewrite, text, piece):
     "text",
     [
         "Tenants can download their receipts.",
+        "Very few tenants renewed their leases.",
+        "Almost every pilot checks her plane.",
+        "Ana left. Then (s)he waved.",
+        "Governor Adeyemi left, and promoted [him]self.",
         "Ana left. Send the form to her@example.org.",
         'The tool skips the disk, and prints "Cannot mount the disk because it is busy".',
         "my sister she works in a bank",
@@ -53,6 +57,14 @@ def test_what_an_edit_would_spoil_stays(rewrite, text):
 )
 def test_a_second_mention_is_definite_short_and_clean(rewrite, text, ending):
     assert rewrite(text).endswith(ending)
+
+
+def test_half_a_pair_of_quotation_marks_is_never_copied(rewrite):
+    text = (
+        'Reyes topped "Time" magazine\'s 2004 list of the top 100 potters, as decided by the '
+        "readers. He was short-listed in their 2008 poll."
+    )
+    assert rewrite(text).count('"') % 2 == 0
 
 
 def test_a_heading_starts_a_new_subject(rewrite):

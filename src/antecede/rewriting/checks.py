@@ -29,6 +29,7 @@ _CUT_BEFORE = re.compile(r"(?:& |[\w)][-/@+_.]|\w- )\Z")
 _CUT_AFTER = re.compile(r" &|[-/@_.]\w|[+#(]|- [a-z]")
 _JOINED_TO_A_NAME = re.compile(r"\b[A-Z][\w.]* and $")
 _IN_AN_ADDRESS = re.compile(r"\w[-@/\\_.=]\w")  # or in a longer word, such as "she-wolf"
+_IN_PART_OF_A_WORD = re.compile(r"(?i)[a-z][][()][a-z]")  # "(s)he", "[him]self"
 _BROKEN_WORD = re.compile(r"\w-\s*\n")
 _LEADS_TO_A_NAME = re.compile(
     r"( (\w+ )?name)?('s| is| was| are| were)?( called| named| known)?( as)? [\"']?"
@@ -64,9 +65,11 @@ class Checks:
 
     def may_edit(self, finding: Finding) -> bool:
         slot = finding.slot
+        around = self._text.clean[max(0, slot.start - 2) : slot.end + 2]
         return (
             not slot.fixed
-            and not _IN_AN_ADDRESS.search(self._text.clean, max(0, slot.start - 2), slot.end + 2)
+            and not _IN_AN_ADDRESS.search(around)
+            and not _IN_PART_OF_A_WORD.search(around)
             and self._is_ours(slot)
             and all(self._may_repeat(label, slot) for label in finding.referents)
             and not _is_one_thing_for_many(finding)
@@ -113,7 +116,8 @@ class Checks:
         return [start for start in starts if self._headings.holding(start) is not None]
 
     def _may_repeat(self, label: Label, slot: Slot) -> bool:
-        first, together = label.tokens[0], label.utterance == slot.utterance
+        first = next((t for t in label.tokens if t.tag != "RB"), label.tokens[0])  # "very few"
+        together = label.utterance == slot.utterance
         last = (label.restriction or label.tokens)[-1]
         singular = _family(slot) not in (Family.THEY, None)
         return not (
@@ -157,6 +161,7 @@ class Checks:
             or any(token.tag in FINITE_TAGS for token in tokens[1:-1])
             or tokens[-1].tag in ("CC", "IN", "TO", "DT")
             or any(said.count(left) != said.count(right) for left, right in ("()", "[]", "{}"))
+            or said.count('"') % 2
             or any(starmap(_is_a_stammer, pairwise(tokens)))
             or (is_name(label) and _family(slot) is Family.IT and _JOINED_TO_A_NAME.search(before))
             or (tokens[-1].lower.rstrip(".") in TITLES and clean.startswith(" and M", label.end))
