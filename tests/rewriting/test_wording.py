@@ -27,6 +27,7 @@ def test_a_name_or_a_word_is_never_copied_in_part(rewrite, text, piece):
         "Tenants can download their receipts.",
         "Very few tenants renewed their leases.",
         "Almost every pilot checks her plane.",
+        "I ran two shops, and nobody was kinder to their staff.",
         "Ana left. Then (s)he waved.",
         "Governor Adeyemi left, and promoted [him]self.",
         "Ana left. Send the form to her@example.org.",
@@ -47,6 +48,7 @@ def test_what_an_edit_would_spoil_stays(rewrite, text):
     ("text", "ending"),
     [
         ("Mark cells in the sheet and clear them.", "clear the cells."),
+        ("In May, divers said that they had found a wreck.", "the divers had found a wreck."),
         ("Peel 4 carrots and grate them.", "grate the 4 carrots."),
         ("Comfortable boots! I wear them daily.", "I wear the boots daily."),
         ("> Ana wants the spring\n> catalogues. Send them today.", "the spring catalogues today."),
@@ -65,6 +67,11 @@ def test_half_a_pair_of_quotation_marks_is_never_copied(rewrite):
         "readers. He was short-listed in their 2008 poll."
     )
     assert rewrite(text).count('"') % 2 == 0
+
+
+def test_no_name_is_put_under_a_pronoun_that_stays_for_the_same_person(rewrite):
+    assert rewrite("Tom rang. Well, he he took his coat.").endswith("he took his coat.")
+    assert rewrite("Tom rang. Well, he took his coat.").endswith("Tom took Tom's coat.")
 
 
 def test_a_heading_starts_a_new_subject(rewrite):

@@ -6,7 +6,7 @@ from antecede.core.document import Token
 from antecede.core.findings import Slot, Verb
 from antecede.core.mention import Kind, Mention, Role
 from antecede.core.pronouns import SPEAKERS, THIRD_PERSON, words
-from antecede.english.agreement import name_traits
+from antecede.english.agreement import ANYONE, name_traits
 from antecede.english.grammar import controller_of, predicate_parts
 from antecede.english.verbs import verbs_of
 
@@ -62,6 +62,7 @@ def _is_fixed(pronoun: Mention, before: Sequence[Token], after: Sequence[Token])
         or any(near[0] in ("or", "/") and near[1] in THIRD_PERSON for near in (behind, ahead))
         or ahead[0] == "who"  # "he who hesitates"
         or _is_quantified(pronoun, after)
+        or (word == "their" and _has_anyone_for_subject(pronoun))  # "nobody lost their keys"
         or _is_a_false_start(word, behind, ahead)
         or (
             ahead[0] == "own" and not (after[1:] and after[1].tag[:2] in ("NN", "JJ"))
@@ -80,6 +81,11 @@ def _is_quantified(pronoun: Mention, after: Sequence[Token]) -> bool:
     if pronoun.role is Role.SUBJECT or not after or after[0].lower not in ("all", "both"):
         return False
     return pronoun.head.lower not in ("him", "her", "me")
+
+
+def _has_anyone_for_subject(pronoun: Mention) -> bool:
+    subject = controller_of(pronoun.clause) if pronoun.clause else None
+    return subject is not None and subject.head.lower in ANYONE
 
 
 def _is_counted(before: Sequence[Token]) -> bool:

@@ -34,6 +34,8 @@ _BROKEN_WORD = re.compile(r"\w-\s*\n")
 _LEADS_TO_A_NAME = re.compile(
     r"( (\w+ )?name)?('s| is| was| are| were)?( called| named| known)?( as)? [\"']?"
 )
+_ENDS_A_CLAUSE = re.compile(r"[^\w\s'-]|--|\n\n|\b(and|but|or|so|then)\b")
+_BINDERS = 8  # earlier pronouns to look at
 _NEAR = 250  # characters within which a reader weighs a rival
 
 
@@ -76,6 +78,17 @@ class Checks:
             and not self._is_past_a_heading(finding)
             and not self._is_being_named(finding)
         )
+
+    def binder(self, finding: Finding) -> int | None:
+        """The offset of a subject pronoun for the same entity that this mention stands under."""
+        pronouns, slot = self._findings.pronouns, finding.slot
+        before = bisect_left(pronouns, slot.start, key=lambda other: other.slot.start)
+        for other in reversed(pronouns[max(0, before - _BINDERS) : before]):
+            at = other.slot.start
+            if other.entity is finding.entity and other.slot.subject == at:
+                unbroken = not _ENDS_A_CLAUSE.search(self._text.clean, at, slot.start)
+                return at if at == slot.subject or unbroken else None
+        return None
 
     def _is_being_named(self, finding: Finding) -> bool:
         """As in "They called her Ana" and "His name is Rex"."""

@@ -66,15 +66,20 @@ class Rewriter:
         return latest[1]
 
     def _propose(self, options: EditOptions) -> Iterator[Proposal]:
-        chosen = self._chosen(options)
+        chosen, edited = self._chosen(options), set[int]()
         for start, finding in sorted(chosen.items()):
             if options.keep_quotes and self._checks.quoted.holding(start) is not None:
+                continue
+            # In "He took Tom's coat", he is not Tom.
+            binder = self._checks.binder(finding) if options.style == "replace" else None
+            if binder is not None and binder not in edited:
                 continue
             wording = self._wording(finding, chosen, options, 0)
             changes = dict(self._changes(finding, wording, options)) if wording else {}
             if all(self.text.is_plain(*place) for place in changes):
                 spans = ((self.text.span(*place), new) for place, new in sorted(changes.items()))
                 if edits := [Edit(s.start, s.end, new) for s, new in spans if new != s.text]:
+                    edited.add(start)
                     yield Proposal(finding, edits)
 
     def _chosen(self, options: EditOptions) -> dict[int, Finding]:

@@ -86,7 +86,7 @@ def _reading(label: Label, slot: Slot) -> str | None:
     if label.tense is Tense.NONE:  # "Lovely hotel.", and not the heading "Photosynthesis"
         return "the" if label.tokens[0].tag == "JJ" and not label.restriction else ""
     if label.subject:  # "Geese blocked the road. They hissed."
-        return "the" if label.tense is Tense.PAST and label.plural and not together else ""
+        return "the" if label.tense is Tense.PAST and label.plural else ""
     if label.tense is Tense.IMPERATIVE or (
         label.plural and (together or label.tense is Tense.PAST)
     ):
