@@ -19,9 +19,10 @@ def test_a_chunk_that_says_only_she_is_found_once_it_is_rewritten(load, tmp_path
     corpus = list(read_annotated([tmp_path]))
     chunks, edits, queries, left_out = retrieval.collection(corpus, load("lrc"), 16)
     assert (queries, left_out) == ([("Ana", {0, 1})], 2)
-    assert [len(own) for own in chunks.values()] == [9] * 4
+    assert [len(own) for own in chunks.values()] == [9] * 5
     assert chunks["gold"][1] == "Ana smiled."
-    assert list(edits.values()) == [0, 3, 3, 3]
+    assert list(edits.values()) == [0, 3, 3, 3, 3]
+    assert chunks["--split, with entities"][1] == "Ana smiled.\nAna"
     scores = {
         setting: retrieval.figures(queries, retrieval.bm25(chunks[setting], ["Ana"], 10))
         for setting in ("no rewrite", "--split")
