@@ -28,8 +28,8 @@ _PLURAL_QUANTIFIERS = words("all most many few some several both")
 _CUT_BEFORE = re.compile(r"(?:& |[\w)][-/@+_.]|\w- )\Z")
 _CUT_AFTER = re.compile(r" &|[-/@_.]\w|[+#(]|- [a-z]")
 _JOINED_TO_A_NAME = re.compile(r"\b[A-Z][\w.]* and $")
-_IN_AN_ADDRESS = re.compile(r"\w[-@/\\_.=]\w")  # or in a longer word, such as "she-wolf"
-_IN_PART_OF_A_WORD = re.compile(r"(?i)[a-z][][()][a-z]")  # "(s)he", "[him]self"
+# An address, "she-wolf", "(s)he" or "[him]self"
+_IN_A_LONGER_WORD = re.compile(r"(?i)\w[-@/\\_.=]\w|[a-z][][()][a-z]")
 _BROKEN_WORD = re.compile(r"\w-\s*\n")
 _LEADS_TO_A_NAME = re.compile(
     r"( (\w+ )?name)?('s| is| was| are| were)?( called| named| known)?( as)? [\"']?"
@@ -70,8 +70,7 @@ class Checks:
         around = self._text.clean[max(0, slot.start - 2) : slot.end + 2]
         return (
             not slot.fixed
-            and not _IN_AN_ADDRESS.search(around)
-            and not _IN_PART_OF_A_WORD.search(around)
+            and not _IN_A_LONGER_WORD.search(around)
             and self._is_ours(slot)
             and all(self._may_repeat(label, slot) for label in finding.referents)
             and not _is_one_thing_for_many(finding)
