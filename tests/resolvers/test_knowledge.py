@@ -177,3 +177,10 @@ def test_one_command_gives_tables_2_to_5(command, twins):
     assert alone["lexical features"]["correct"] == alone["phrase counts"]["no_decision"] == 100
     counts = {row["component"]: (row["features"], row["as_published"]) for row in tables["table_2"]}
     assert counts["lexical features"][0] > counts["lexical features"][1] > 0
+
+
+@pytest.mark.parametrize("text", ["Ana rang Tom because", "Tom rang Ana because"])
+@pytest.mark.parametrize(("pronoun", "wanted"), [("she", 0), ("he", 1)])
+def test_a_given_name_tells_gender_though_it_could_be_a_surname(load, text, pronoun, wanted):
+    choice = load("knowledge").choose(f"{text} {pronoun} was late.", pronoun, ["Ana", "Tom"])
+    assert choice.index == wanted

@@ -14,6 +14,7 @@ from antecede.resolvers.reasoner.scoring import as_written
 
 #: What a clash in number, gender or animacy costs, as against the ranker's margin of 1.
 CLASH = 5.0
+_LIKELY_CLASH = 1.5  # "She" for Tom, who could be a woman with that surname.
 
 
 def schemas_of(question: Question, read: Read) -> Iterator[tuple[int, int, Schema]]:
@@ -48,14 +49,16 @@ def clash_lead(schema: Schema) -> float:
     """The paper's sentences need no test of agreement, but users' do."""
     assert schema.pronoun.mention is not None
     family = form_of(schema.pronoun.mention.head).family
-    one, other = (_clashes(family, candidate) for candidate in schema.candidates)
-    return CLASH * (other - one)
+    one, other = (_cost(family, candidate) for candidate in schema.candidates)
+    return other - one
 
 
-def _clashes(family: Family, candidate: Participant) -> bool:
+def _cost(family: Family, candidate: Participant) -> float:
     """Only the plainest clashes count: a dog may be "it", and a firm called Chase "they"."""
     traits = candidate.traits
     fit, reason = agreement(family, traits)
+    if fit is not Fit.NO:
+        return _LIKELY_CLASH if reason == "gender" else 0
     if family is Family.THEY:
-        return fit is Fit.NO and bool(traits.gender) and not candidate.named
-    return fit is Fit.NO and (reason != "animacy" or family is not Family.IT or bool(traits.gender))
+        return CLASH if traits.gender and not candidate.named else 0
+    return 0 if family is Family.IT and reason == "animacy" and not traits.gender else CLASH
