@@ -42,6 +42,7 @@ def test_markup_and_emoji_stay_text(front):
     page = front()
     text = "<b>Tom</b> left. 👍🏽He waved. <img src=x onerror='window.ran = 1'>"
     resolve(page, text)
+    page.locator("#sure").fill("50")
     expect(page.locator("#rewritten")).to_have_text(text.replace("He", "Tom"))
     expect(page.locator(".text .m")).to_have_text(["Tom", "He"])
     assert (page.locator(".text").text_content(), page.evaluate("window.ran")) == (text, None)
