@@ -208,3 +208,10 @@ class TestAccurate:
         monkeypatch.setattr("antecede.resolvers.decoder.second_opinion.reason", None)
         (link,) = antecede.load("accurate").resolve("Clara said she won.", explain=True).links
         assert link.evidence["notes"]["decided by"] == "the reader"
+
+
+@pytest.mark.parametrize("resolver", ["lrc", "fast"])
+@pytest.mark.parametrize("letter", "aejé")
+def test_a_lists_letter_is_no_initial(load, resolver, letter):
+    [link] = load(resolver).resolve(f"{letter}. Ana left. She waved.").links
+    assert [referent.text for referent in link.referents] == ["Ana"]

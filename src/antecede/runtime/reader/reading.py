@@ -1,5 +1,6 @@
 """Turn the network's vectors into sentences, anchors and pointers. The vectors are not kept."""
 
+import re
 import struct
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -34,6 +35,7 @@ AHEAD = 128
 BACK = REACH - AHEAD
 _LIKELY_MENTION, _LEAST_WEIGHT = 0.3, 2e-3
 _DASHES = "—–―-"
+_LETTER_AND_STOP = re.compile(r"([^\W\d_])\. (\w)")
 _FAR = 2048
 _BUCKETS = bucket(np.arange(-_FAR, _FAR + 1))
 _COLUMNS = {
@@ -151,6 +153,7 @@ class Stream:
                 starts[i : i + 2] = True
         last = self._base + held == len(self._words.starts)
         opening = np.flatnonzero((said == SENTENCE) | (gaps == PARAGRAPH)).tolist()
+        opening = sorted({*opening, *(i + 2 for i in opening if i + 2 < held and self._is_item(i))})
         edges = [done]
         for edge in (edge for edge in [*opening, held] if edge > done):
             edges += range(edges[-1] + MAX_SENTENCE_WORDS, edge, MAX_SENTENCE_WORDS)
@@ -158,6 +161,11 @@ class Stream:
         edges = [edge for edge in edges if last or edge <= held - AHEAD]
         starts[[edge for edge in edges if edge < held]] = True
         return done + np.flatnonzero(starts[done : edges[-1] if edges else done]), edges
+
+    def _is_item(self, word: int) -> bool:
+        """A list's small letter, as in "a. Ana left", which the network may take for an initial."""
+        found = _LETTER_AND_STOP.match(self._words.clean, self._words.starts[self._base + word])
+        return bool(found and found[1].islower() and found[2].isupper())
 
     def _scores(self, name: str, asking: Ints, among: Ints) -> Floats:
         """[asking, among]"""
