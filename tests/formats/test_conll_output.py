@@ -147,6 +147,14 @@ def test_a_lone_word_comes_before_a_closing_bracket(command):
     assert re.findall("Entity=.*", document.to_conllu_string()) == re.findall("Entity=.*", out)
 
 
+@pytest.mark.parametrize("format", ["conllu", "conll2012"])
+def test_accents_are_composed(command, tmp_path, format):
+    row = '{"id": "cafe\\u0301", "text": "Jose\\u0301 sold the cafe\\u0301. He was glad."}'
+    (path := tmp_path / "a.jsonl").write_text(row)
+    out = command("resolve", path, "--format", format, *LRC)[1]
+    assert "\tJos\u00e9\t" in out and "\u0301" not in out
+
+
 def test_a_cluster_with_no_pronoun_is_written_with_its_kind():
     (read,) = read_conllu(io.StringIO(conllu()), "a")
     cluster = SimpleNamespace(kind="person", mentions=(Span(0, 3, "Ana"), Span(8, 15, "a nurse")))

@@ -1,6 +1,7 @@
 """Write a document's entities as CoNLL-U or CoNLL-2012: in its own lines, or with its parse."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from antecede.core.document import Document, Phrase, Sentence
@@ -24,7 +25,9 @@ _COREFERENCE = ("Entity=", "SplitAnte=", "Bridge=")
 
 
 def _one_line(text: str, space: str = " ") -> str:
-    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", space, text).strip() or "_"
+    """With composed accents, which CoNLL-U requires."""
+    composed = unicodedata.normalize("NFC", text)
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", space, composed).strip() or "_"
 
 
 def _words(document: Document) -> list[Word]:
