@@ -66,6 +66,9 @@ def test_other_endings_of_tables(tmp_path, name):
         *((f"a.{ending}", TEXT) for ending in ("yaml", "toml", "sql", "rtf", "pdf", "org")),
         ("Makefile", TEXT),
         ("Inbox", "From ana@a.example Mon Jan  5 10:00:00 2026\nSubject: She left"),
+        ("a.txt", "From: a\nSubject: She\n left\nContent-Transfer-Encoding: base64\n\nU2hl"),
+        ("1.", "Received: from a.example\r\n\tby b.example\r\n\r\nShe left."),
+        ("2", "Date: Mon, 5 Jan 2026\r\nMessage-Id: <1@a.example>\r\n\r\nShe left."),
         ("a.txt", r"{\rtf1 She left.}"),
         ("a.out", '{"text": "Ana left."}\n{"text": "She waved."}'),
         ("build", "#!/bin/sh\nit=1"),
@@ -83,6 +86,18 @@ def test_a_structured_kind_is_read_as_prose_only_if_asked(tmp_path, name, conten
 )
 def test_other_names_are_plain_text(tmp_path, name):
     assert read(tmp_path, name, "From Ana to Tom.")[0].text == "From Ana to Tom."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "From: Ana\nTo: Tom\nSubject: The kiln\n\nIt cracked.",
+        "Received: 5 January 2026\nAccepted: 9 March 2026\n\nThe kiln cracked.",
+        "Ana: What do I send?\n\nContent-Type: text/plain is the header.",
+    ],
+)
+def test_headings_that_people_type_are_plain_text(tmp_path, text):
+    assert read(tmp_path, "a.txt", text)[0].text == text
 
 
 def test_a_rows_markup_comes_before_the_tables(tmp_path):

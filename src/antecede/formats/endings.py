@@ -35,7 +35,10 @@ _DOCUMENTS = words(
 )
 _SIGNATURE = re.compile(
     r"\s*(?:%PDF-|%!PS|\{\\rtf|<\?xml|<\?php|#!/|\\documentclass|BEGIN:V[A-Z]+\s|WARC/\d"
-    r"|From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d|(?:Delivered-To|MIME-Version|Return-Path): "
+    r"|From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d"
+    # Mail has headers that no one types, unlike a memo's "From:" and "To:".
+    r"|(?:[\w-]+:.*\n(?:[ \t].*\n)*){0,60}?(?i:Received: (?:from|by) |(?:Delivered-To|Return-Path"
+    r"|MIME-Version|Message-ID|Content-Type|Content-Transfer-Encoding): )"
     r"|(?:\{|\[\s*\{)\s*\"[^\"\n]*\"\s*:)"  # JSON
 )
 _ADVICE = "To read all of it as prose, pass --input-format text."
