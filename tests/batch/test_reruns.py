@@ -123,7 +123,7 @@ def test_a_result_whose_input_is_deleted_is_named(batch, tmp_path, caplog):
     batch()
     os.remove("c1/b.txt")
     assert (batch(), result("b.txt.jsonl")) == (0, ["Eva"])
-    assert "b.txt.jsonl, are kept, though their inputs are not found" in caplog.text
+    assert "1 result whose input is not found" in caplog.text and "b.txt.jsonl" in caplog.text
 
 
 def test_names_that_a_disk_does_not_tell_apart(batch, tmp_path):

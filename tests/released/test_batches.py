@@ -46,8 +46,8 @@ def test_finished_files_stay_and_the_others_are_done_whole(batch, output):
     before = [(output / name).read_bytes() for name in FINISHED]
     for _ in range(2):
         status, _, said = batch()
-        assert status == 1 and "1 documents failed" in said
-        assert "2 files, such as a.txt, were done by an earlier release" in said
+        assert status == 1 and "1 document failed" in said
+        assert "2 files done by an earlier release's model, starting with a.txt" in said
     assert [(output / name).read_bytes() for name in FINISHED] == before
     assert new_rows(output / "c.jsonl") == [True] * 203
     assert new_rows(output / "notes" / "d.md.jsonl") == [True]
@@ -56,7 +56,7 @@ def test_finished_files_stay_and_the_others_are_done_whole(batch, output):
 
 def test_a_finished_file_waits_for_a_later_run(batch, output):
     assert batch(inputs="inputs/b.jsonl")[0] == 1
-    assert "1 of 1 files are done already" in batch(inputs="inputs/a.txt")[2]
+    assert "Done already: 1 of 1 file." in batch(inputs="inputs/a.txt")[2]
     assert new_rows(output / "a.txt.jsonl") == [False]
 
 

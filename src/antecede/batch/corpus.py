@@ -30,7 +30,7 @@ from antecede.batch.upgrade import FORMAT, RECORD, upgrade
 from antecede.batch.workers import Settings as Settings
 from antecede.batch.workers import resolve_shard, weights_digest
 from antecede.core.atomic import write_whole, written_whole
-from antecede.core.errors import UsageError
+from antecede.core.errors import UsageError, counted
 from antecede.formats.endings import TABLES
 from antecede.formats.rows import ReadOptions, Row, format_of, json_line, read_rows
 from antecede.formats.tables.json_rows import json_text
@@ -176,15 +176,15 @@ class _Folder:
         receipts = {source.name: receipt for source in kept if (receipt := self._earlier[source])}
         if old := [n for n, r in receipts.items() if not self._is_of_this_release(r.settings)]:
             logger.warning(
-                "%d files, such as %s, were done by an earlier release's model, and are kept. "
+                "Keeping %s done by an earlier release's model, starting with %s. "
                 "To do one again, delete its result.",
-                *(len(old), min(old)),
+                *(counted(len(old), "file"), min(old)),
             )
         if other := [source.name for source in kept if self._was_read_otherwise(source)]:
             logger.warning(
-                "%d files, such as %s, were read well with other options, and are kept. "
+                "Keeping %s read well with other options, starting with %s. "
                 "To do one again, delete its result.",
-                *(len(other), min(other)),
+                *(counted(len(other), "file"), min(other)),
             )
 
     def _was_read_otherwise(self, source: InputFile) -> bool:
@@ -233,8 +233,8 @@ class _Folder:
             elif (result := self._output / result_name(other.name)).exists():
                 orphans.append(result)
         if orphans:
-            message = "%d results, such as %s, are kept, though their inputs are not found."
-            logger.warning(message, len(orphans), orphans[0])
+            message = "Keeping %s whose input is not found, starting with %s."
+            logger.warning(message, counted(len(orphans), "result"), orphans[0])
         errors = [json_line(error) for receipt in receipts for error in receipt.errors]
         write_whole(self._output / ERRORS, "".join(errors), self._state)
         return len(errors)
@@ -260,7 +260,7 @@ def resolve_corpus(
         folder = _Folder(output, record, options)
         todo = folder.claim(sources)
         if finished := len(sources) - len(todo):
-            logger.info("%d of %d files are done already.", finished, len(sources))
+            logger.info("Done already: %d of %s.", finished, counted(len(sources), "file"))
 
         def finish(source: InputFile, parts: Sequence[Path]) -> None:
             nonlocal finished

@@ -12,7 +12,7 @@ from antecede.batch.folders import ERRORS, find_sources
 from antecede.cli import options
 from antecede.cli.streams import progress_bar
 from antecede.core.edit_options import DEFAULTS, EditOptions
-from antecede.core.errors import UsageError
+from antecede.core.errors import UsageError, counted
 from antecede.formats.rows import ReadOptions
 from antecede.pipeline import DEFAULT_RESOLVER, cast_from, load, settled
 
@@ -62,5 +62,5 @@ def batch(
 
 def report_failures(failed: int, output: Path) -> None:
     if failed:
-        logger.error("%d documents failed. They are listed in %s", failed, output / ERRORS)
+        logger.error("%s failed. See %s", counted(failed, "document"), output / ERRORS)
         raise Exit(1)

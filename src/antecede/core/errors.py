@@ -15,3 +15,12 @@ class UsageError(AntecedeError, ValueError):
 
 class ModelError(AntecedeError):
     """A parser, an encoder or a model folder is missing or damaged."""
+
+
+def counted(count: int, noun: str) -> str:
+    """For messages.
+
+    >>> counted(1, "file"), counted(1200, "file")
+    ('1 file', '1,200 files')
+    """
+    return f"{count:,} {noun}{'s' * (count != 1)}"

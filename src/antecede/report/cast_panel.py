@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from antecede.core.cast import NARRATOR, UNNAMED, spelling
+from antecede.core.errors import counted
 from antecede.core.resolution import Resolution
 from antecede.report.figures import Figure
-from antecede.report.parts import as_json, asset, counted, quoted, shortened
+from antecede.report.parts import as_json, asset, quoted, shortened
 from antecede.report.picture import picture
 
 _PEOPLE, _THINGS, _CELLS, _LONGEST_HEADING = 10, 5, 200, 90

@@ -42,7 +42,3 @@ def shortened(words: str, length: int) -> str:
     if len(words) <= length:
         return words
     return (words[:length].rpartition(" ")[0] or words[: length - 1]) + "…"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

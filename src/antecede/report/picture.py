@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from math import cos, pi, sin, sqrt
 
 from antecede.analysis.social_network import ties
+from antecede.core.errors import counted
 from antecede.core.resolution import Resolution
 from antecede.report.figures import Figure
-from antecede.report.parts import counted, quoted, shortened
+from antecede.report.parts import quoted, shortened
 
 _PEOPLE, _DESCRIBED, _LONGEST_NAME = 8, 5, 17
 _WIDTH, _HEIGHT, _MARGIN = 320, 230, 32

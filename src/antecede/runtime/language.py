@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from antecede.core.errors import counted
 from antecede.core.pronouns import words
 from antecede.core.text import Text
 
@@ -34,7 +35,7 @@ def foreign_places(text: Text) -> Callable[[int], bool]:
         before = text.source[: text.span(*found[0]).start]
         logger.warning(
             "Leaving %s alone, as not English, starting at line %d.",
-            f"{len(found):,} paragraphs" if found[1:] else "1 paragraph",
+            counted(len(found), "paragraph"),
             1 + len(re.findall(r"\r\n?|\n", before)),
         )
     edges = [edge for place in found for edge in place]

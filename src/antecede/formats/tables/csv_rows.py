@@ -10,7 +10,7 @@ from functools import partial
 from itertools import islice, tee
 from typing import NamedTuple
 
-from antecede.core.errors import InputError
+from antecede.core.errors import InputError, counted
 from antecede.formats.files import LONG_LINE, MAX_LINE, Opened, bounded_lines
 from antecede.formats.tables.records import Record
 
@@ -135,7 +135,7 @@ class _Body:
 
     def _record(self, place: str, cells: list[str], raw: str) -> Record:
         keys, delimiter = self._header.keys, self._header.delimiter
-        count = f"{len(cells)} cell{'s' * (len(cells) != 1)} under {len(keys)} headings"
+        count = f"{counted(len(cells), 'cell')} under {counted(len(keys), 'heading')}"
         if not any(cell.strip() for cell in cells):
             return Record(raw=raw)
         if flaw := self._opened.encoding.flaw(raw):
