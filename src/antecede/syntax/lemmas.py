@@ -45,5 +45,9 @@ def _exceptions() -> dict[str, dict[str, str]]:
 
 @lru_cache(maxsize=100_000)
 def lemma(word: str, tag: str) -> str:
-    """The lemma of a lower-case word with a Penn tag."""
+    """The lemma of a lower-case word with a Penn tag.
+
+    >>> lemma("sang", "VBD"), lemma("shook", "VBD")
+    ('sing', 'shake')
+    """
     return (_exceptions()[tag].get(word) or by_rule(word, tag)) if tag in RULES else word

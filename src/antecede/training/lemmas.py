@@ -2,7 +2,10 @@
 
 import json
 from collections import Counter, defaultdict
+from itertools import product
 from pathlib import Path
+
+from lemminflect import getAllInflections
 
 from antecede.core.atomic import write_whole
 from antecede.formats.rows import read_annotated
@@ -19,6 +22,13 @@ def build_lemmas(data: Path, output: Path) -> None:
             for token in (t for t in sentence.tokens if t.tag in RULES and t.lemma.isalpha()):
                 counts[token.tag, token.lower][token.lemma] += 10
                 counts[_PAST.get(token.tag, token.tag), token.lower][token.lemma] += 1
+    unseen: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for verb in {lemma for (tag, _), some in counts.items() if tag[0] == "V" for lemma in some}:
+        forms = getAllInflections(verb, "VERB")  # The treebanks have "sings", but not "sang".
+        for tag, word in product(_PAST, (*forms.get("VBD", ()), *forms.get("VBN", ()))):
+            unseen[tag, word].add(verb)
+    for key in unseen.keys() - counts.keys():
+        counts[key].update(sorted(unseen[key]))
     exceptions: dict[str, dict[str, str]] = {tag: {} for tag in RULES}
     for (tag, word), lemmas in sorted(counts.items()):
         if (lemma := lemmas.most_common(1)[0][0]) != by_rule(word, tag):
