@@ -18,7 +18,7 @@ from antecede.core.resolution import (
     span_dict,
 )
 from antecede.core.text import Span, Text
-from antecede.english.books import chapters_in
+from antecede.english.books import sections_in
 from antecede.english.entities import referents_of
 from antecede.report.page import notebook_view
 from antecede.rewriting.excerpts import Excerpter
@@ -55,7 +55,7 @@ def assemble(
         tuple(_quote(text, quotation, numbers) for quotation in findings.quotations),
         marks,
         [0, *(text.span(*match.span()).end for match in re.finditer("\n", text.clean))],
-        [text.span(*place) for place in chapters_in(text)],
+        [text.span(*place) for place in sections_in(text)],
         cast,
         Excerpter(text, findings, min_probability, turns),
         notebook_view,

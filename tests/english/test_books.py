@@ -1,7 +1,7 @@
 import pytest
 
 from antecede.core.text import Text
-from antecede.english.books import chapters_in, paratext_in
+from antecede.english.books import chapters_in, paratext_in, sections_in
 
 PROSE = "Ana came down to the quay at dusk, and waited there for the boat to come in."
 
@@ -32,6 +32,14 @@ def test_a_chapters_heading_is_found(heading):
 )
 def test_prose_is_no_heading(line):
     assert shown(chapters_in, f"{PROSE}\n\n{line}\n\n{PROSE}") == []
+
+
+def test_titles_part_a_book_whose_chapters_have_no_numbers():
+    long = f"{PROSE} " * 15
+    book = f"THE QUAY\n\nby Vera Quill\n\nThe Letter\n\n{long}\n\nThe Marsh\n\n{long}\n\nThe End"
+    assert shown(sections_in, book) == ["The Letter", "The Marsh"]
+    assert shown(sections_in, f"{book}\n\nCHAPTER II\n\n{long}") == ["CHAPTER II"]
+    assert shown(sections_in, f"Flour\n\n{PROSE}\n\nSalt\n\n{PROSE}") == []
 
 
 def test_a_table_of_contents_has_no_chapters():

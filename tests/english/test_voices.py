@@ -34,5 +34,60 @@ def test_turns_with_and_without_times(label):
     assert said == [("ana", "I rang at 10:30."), ("tom lee", "Did you?")]
 
 
+def speeches_of(source, is_person=lambda place: True):
+    text = Text(source)
+    return [(t.speaker, text.clean[t.start : t.end].strip()) for t in turns_in(text, is_person)]
+
+
+SPEECHES = [("edith", "Is it ready?"), ("tom", "Not yet."), ("edith", "I see."), ("tom", "Get in.")]
+
+
+@pytest.mark.parametrize("label", ["{}\n", "{}\n\n", "{}\t", "{}. ", "_{}._ ", "{} (aside)\n"])
+@pytest.mark.parametrize("case", [str.upper, str.title])
+def test_a_plays_labels_in_any_layout(label, case):
+    play = "\n\n".join(label.format(case(who)) + said for who, said in SPEECHES)
+    assert speeches_of(play) == SPEECHES
+
+
+def test_a_few_names_that_open_paragraphs_make_no_play():
+    assert speeches_of("Edith. That was her name.\n\nTom. That was his.\n\nEdith. Yes.") == []
+    assert speeches_of("Tom\n\nEdith\n\n" * 2 + "come in\n\n" * 20) == []
+    assert speeches_of("Tom.\n\ncome in\n\nEdith.\n\ncome in\n\n" * 2) == []
+
+
+def test_a_list_of_the_characters_has_no_speeches():
+    play = "\n\n".join(f"{who.upper()}\n{said}" for who, said in SPEECHES)
+    assert speeches_of(f"DRAMATIS PERSONAE\n\nEDITH\nTOM\n\nACT I\n\n{play}") == SPEECHES
+
+
+def test_chapters_that_are_named_for_people_make_no_play():
+    chapters = (f"{who.upper()}\n\n{'The tide rose. ' * 100}" for who, _ in SPEECHES)
+    assert speeches_of("\n\n".join(chapters)) == []
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        " [Exit.]",
+        "\n\n[Enter LADY GREY.]",
+        "\n\n(They row.)\n\nCURTAIN",
+        "\n\nExeunt.\n\nACT II\n\nSCENE I. The island.\n\nNight has come.",
+        "\n\nEnter LADY GREY, with a lamp.",
+    ],
+)
+def test_a_speech_ends_before_directions_and_headings(after):
+    play = "\n\n".join(f"{who.upper()}: {said}{after}" for who, said in SPEECHES)
+    assert speeches_of(play) == SPEECHES
+
+
+def test_a_memos_fields_are_no_speakers_and_a_question_has_no_name():
+    assert speeches_of("From: Ana\nTo: Tom\nSubject: I need help") == []
+    turns = turns_in(Text("Q: How do I pay?\nA: You click Pay."), lambda place: True)
+    assert [(turn.speaker, turn.label) for turn in turns] == [("q", None), ("a", None)]
+
+
 def test_a_heading_is_no_speaker():
-    assert turns_in(Text("Note: I rang.\nWarning: it is hot."), lambda place: False) == []
+    assert (
+        turns_in(Text("Note: I rang.\nWarning: it is hot.\nPrice: I paid 5."), lambda place: False)
+        == []
+    )

@@ -100,6 +100,13 @@ def test_a_letters_i_is_whoever_signs_it():
     assert sizes["(narrator)"] == 3 and ["Clara", "I"] in [c[:2] for c in clusters(result)]
 
 
+@pytest.mark.parametrize("label", ["{}\n", "{}\t", "_{}._ "])
+def test_a_play_whose_labels_are_bare_names(load, label):
+    lines = [("Tom", "Is it late?"), ("Anna", "I think so."), ("Tom", "Go."), ("Anna", "I will.")]
+    result = load("standard").resolve("\n\n".join(label.format(who) + said for who, said in lines))
+    assert [(q.speaker.text, q.quote.text) for q in result.quotes] == lines
+
+
 @pytest.mark.parametrize("mark", [".", ":"])
 def test_a_plays_speeches_are_quotations(load, mark):
     play = f"TOM{mark} Where is the key?\n\nANNA{mark} I lost it.\n\nTOM{mark} You always do."

@@ -19,7 +19,7 @@ _CHAPTER = re.compile(
 _OPENS_A_BOOK = re.compile(r"(?i)(?:by\b|author:|(?:table of )?contents\b|.{0,80}, by )")
 _GUTENBERG = re.compile(r"(?i)(START|END) OF (?:THE |THIS )?PROJECT GUTENBERG(?:'s)? ?[^\n]*")
 _ENDS_A_SENTENCE = re.compile(r"[.?!:;,—-][\"')\]]*$")
-_LONGEST_HEADING, _LONGEST_TITLE = 70, 120  # characters
+_LONGEST_HEADING, _LONGEST_TITLE, _SHORTEST_CHAPTER = 70, 120, 1000  # characters
 _SHORTEST_PROSE = 8  # lower-case words
 
 
@@ -55,6 +55,25 @@ def chapters_in(text: Text) -> list[Place]:
         elif follows and _is_title(clean[start:end]) and clean[start] not in "\"'—":
             found[-1] = (found[-1][0], end)
     return found
+
+
+def sections_in(text: Text) -> list[Place]:
+    """The chapters' headings, or where none has a number, the titles that long prose follows."""
+    if chapters := chapters_in(text):
+        return chapters
+    clean, (body, last) = text.clean, _body(text)
+    titles = [
+        (start, end)
+        for start, end in headings_in(text)
+        if end < last and clean[start].isupper() and not _OPENS_A_BOOK.match(clean, start, end)
+    ]
+    stops = [*(start for start, _ in titles[1:]), last]
+    found = [
+        title
+        for title, stop in zip(titles, stops, strict=False)
+        if stop - max(title[1], body) >= _SHORTEST_CHAPTER
+    ]
+    return found if len(found) > 1 else []
 
 
 def paratext_in(text: Text) -> list[Place]:
