@@ -65,6 +65,30 @@ def test_an_input_is_known_behind_a_redirection(command, folder, monkeypatch):
         assert command("resolve", "-", "-o", "a.txt", *LRC)[0] == 2
 
 
+@pytest.mark.parametrize(
+    ("arguments", "name", "format"),
+    [
+        (["resolve"], "r.html", "html"),
+        (["resolve"], "r.jsonl", "jsonl"),
+        (["resolve"], "r.conllu", "conllu"),
+        (["resolve", "--summary"], "r.csv", "csv"),
+        (["resolve"], "r.out", "text"),
+        (["rewrite"], "r.csv", "table"),
+    ],
+)
+def test_the_outputs_ending_gives_the_format(command, folder, arguments, name, format):
+    call = (*arguments, "--text", "Ana left. She waved.", *LRC, "-o", folder / name)
+    assert command(*call, "--format", format)[0] == 0
+    wanted = (folder / name).read_bytes()
+    (folder / name).unlink()
+    assert (command(*call)[0], (folder / name).read_bytes()) == (0, wanted)
+
+
+def test_a_text_is_rewritten_as_a_row_into_json_lines(command, folder):
+    command("rewrite", "--text", "Ana left. She waved.", *LRC, "-o", folder / "r.jsonl")
+    assert json.loads((folder / "r.jsonl").read_text())["text"] == "Ana left. Ana waved."
+
+
 def test_a_table_with_a_bad_row_is_not_rewritten_in_place(command, folder):
     (folder / "f.jsonl").write_text(content := ROW + '{"body":"Tom sat."}\n')
     status, _, message = command("rewrite", "--in-place", "f.jsonl", "a.txt", *LRC)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Literal, TextIO
+from typing import Annotated, Literal, TextIO, get_args
 
 from typer import Context, Exit, Option
 
@@ -34,6 +34,8 @@ from antecede.pipeline import (
 from antecede.report.page import Report
 
 logger = logging.getLogger("antecede")
+_BY_ENDING: dict[str, Format] = {f".{format}": format for format in get_args(Format)}
+_BY_ENDING |= {".ndjson": "jsonl", ".json": "jsonl", ".htm": "html", ".conll": "conll2012"}
 
 
 def _resolving(
@@ -52,7 +54,10 @@ def resolve(
     context: Context,
     files: options.Files = None,
     text: options.Text = None,
-    format: Annotated[Format, Option(help="csv and graphml go with --summary.")] = "text",
+    format: Annotated[
+        Format | None,
+        Option(help="By default what --output ends in, or text. csv and graphml need --summary."),
+    ] = None,
     summary: Annotated[
         bool, Option("--summary", help="List the entities instead of the pronouns.")
     ] = False,
@@ -80,6 +85,7 @@ def resolve(
     cast: options.Cast = None,
 ) -> None:
     """Say what each pronoun refers to, and how sure that is."""
+    format = format or _BY_ENDING.get(ending_of(output or Path()), "text")
     table, several = chosen_table(summary, format, table, kind), len(files or ()) > 1
     rows = input_rows(files, text, ReadOptions(input_format, encoding, text_field, markup))
     pipeline = load(resolver, filter=filter, parser=parser, threads=threads, cast=cast)
@@ -106,8 +112,8 @@ def rewrite(
     format: Annotated[
         Literal["text", "jsonl", "table"] | None,
         Option(
-            help="By default text for a text. For a table, jsonl, or table if "
-            "--output ends in .csv, .tsv or .parquet."
+            help="By default what --output ends in, with table for .csv, .tsv and .parquet. "
+            "Otherwise text for a text, and jsonl for a table."
         ),
     ] = None,
     output: options.Output = None,
@@ -140,11 +146,12 @@ def rewrite(
         in_place or explain or format in ("text", "table") or named in ("csv", "parquet")
     ):
         raise UsageError(
-            "--split writes JSON Lines. It takes no --in-place, --explain or other format."
+            "--split writes JSON Lines. It takes no --in-place, no --explain, "
+            "and no other format, by --format or by the ending of --output."
         )
     if in_place:
         _check_in_place(files or [], kinds, has_other_output=bool(output or format or explain))
-    if format is None and any(kind in TABLES for kind in kinds):
+    if format is None and (named in TABLES or any(kind in TABLES for kind in kinds)):
         format = "table" if named in ("csv", "parquet") else "jsonl"
     if explain and format != "jsonl":
         raise UsageError("A rewritten text has no place for --explain. Add --format jsonl.")
