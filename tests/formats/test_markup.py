@@ -42,6 +42,9 @@ REWRITES = {
         "\ufeff---\nby: her\n---\nZoë &amp; Tom left.\r«They→Zoë &amp; Tom» waved.",
         "Call `Parse` first, because «it→`Parse`» validates the input.",
         "Tom left. **«He→Tom»** is ill.",
+        "Ana keeps notes in [[her notes]], and [[log|«her→Ana's» log]]. Ping @her.",
+        "Ana left.\n\n## Her team\n\n«She→Ana» hired [the team](#her-team).",
+        "Ana left.\n\n## «Her→Ana's» team\n\n«She→Ana» hired [the team](/team).",
         "---\nby: Ana, as she said\n...\nTom left. «He→Tom» waved.\n\n---\n\nThe end.",
         "---\n\nby: Ana, as she said\n---\nTom left. «He→Tom» waved.",
         "\n---\r\n# a note\r\n\r\n'by': Ana, as she said\r\n---\r\nTom left. «He→Tom» waved.",
@@ -58,6 +61,8 @@ REWRITES = {
         "<p>AT&T grew. «It→AT&amp;T» hired.</p>",
         "<p>Tom left. «He&rsquo;s→Tom is» ill.</p>",
         '<p>The pump<sup><a href="#1">1</a></sup> broke. «It→The pump» was old.</p>',
+        "<p>Tom Reed<sup>2</sup> is a cook. «He→Tom Reed» bakes.</p>",
+        "<p>The m<sup>2</sup> price rose. «It→The m² price» was low.</p>",
         "<p>The CO<sub>2</sub> pump broke. «It→The CO₂ pump» was old.</p>",
         "<p>Call <code>parse</code> first. «It→parse» validates <code>it</code>.</p>",
         "<p>Ana left.</p><pre><b>She</b> waved.</pre><![her]> «She→Ana» sat. <img alt='her dog",
@@ -105,6 +110,11 @@ def test_only_prose_changes(load, markup, marked):
 )
 def test_what_only_looks_like_markup_is_plain_text(source):
     assert read_text(source).clean == source
+
+
+def test_links_and_badges_that_touch_are_two_words():
+    page = "<a>Home</a><a>For Tom</a><span>Admin</span> <span>T</span>he Mc<b>Bride</b> <a>cat</a>s"
+    assert read_text(page, "html").clean == "Home For Tom Admin The McBride cats"
 
 
 def test_an_edit_never_swallows_markup(load):

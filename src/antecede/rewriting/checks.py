@@ -28,8 +28,9 @@ _PLURAL_QUANTIFIERS = words("all most many few some several both")
 _CUT_BEFORE = re.compile(r"(?:& |[\w)][-/@+_.]|\w- )\Z")
 _CUT_AFTER = re.compile(r" &|[-/@_.]\w|[+#(]|- [a-z]")
 _JOINED_TO_A_NAME = re.compile(r"\b[A-Z][\w.]* and $")
-# An address, "she-wolf", "(s)he" or "[him]self"
-_IN_A_LONGER_WORD = re.compile(r"(?i)\w[-@/\\_.=]\w|[a-z][][()][a-z]")
+# An address, "@her", "she-wolf", "(s)he" or "[him]self"
+_IN_A_LONGER_WORD = re.compile(r"(?i)\w[-@/\\_.=]\w|[a-z][][()][a-z]|[@#$][a-z]")
+_IN_A_WIKI_LINK = re.compile(r"\[\[[^\[\]|\n]*\Z")  # Its words are the name of a page.
 _BROKEN_WORD = re.compile(r"\w-\s*\n")
 _LEADS_TO_A_NAME = re.compile(
     r"( (\w+ )?name)?('s| is| was| are| were)?( called| named| known)?( as)? [\"']?"
@@ -71,6 +72,7 @@ class Checks:
         return (
             not slot.fixed
             and not _IN_A_LONGER_WORD.search(around)
+            and not _IN_A_WIKI_LINK.search(self._text.clean, max(0, slot.start - _NEAR), slot.start)
             and self._is_ours(slot)
             and all(self._may_repeat(label, slot) for label in finding.referents)
             and not _is_one_thing_for_many(finding)

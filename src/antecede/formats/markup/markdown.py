@@ -92,7 +92,11 @@ class _Reader:
         escape = partial(_escape, references=self._html, dollars="InlineMath" in found)
         self._prose = Prose(source, escape)
         self._run = (0, 0)  # The parser gives plain text in pieces, which this joins.
-        self._in_label = False
+        self._in_label = self._in_anchor = False
+        self._links_to_headings = any(
+            event[:2] == ("Start", "Link") and event.detail["dest_url"].startswith("#")
+            for event in self._events
+        )
 
     def text(self) -> Text:
         events = iter(self._events)
@@ -102,6 +106,8 @@ class _Reader:
                 continue
             self._end_run()
             link = event.detail["link_type"] if event[:2] == ("Start", "Link") else ""
+            if event.name == "Heading":  # Its words make the target of a link such as "#her-team".
+                self._in_anchor = self._links_to_headings and event.kind == "Start"
             if event.name in _SKIPPED:
                 _content(event, events)
             elif event.name == "HtmlBlock":
@@ -147,7 +153,7 @@ class _Reader:
     def _end_run(self) -> None:
         start, end = self._run
         self._run = (end, end)
-        words = self._prose.fixed_words if self._in_label else self._prose.words
+        words = self._prose.fixed_words if self._in_label or self._in_anchor else self._prose.words
         for match in _IN_TEXT.finditer(self._source, start, end):
             words(start, match.start())
             start = match.end()

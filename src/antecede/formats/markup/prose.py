@@ -31,6 +31,8 @@ REFERENCE = r"&(?:#\d{1,7};?|#[xX][0-9a-fA-F]{1,6};?|\w{2,32};?)"
 VERBATIM = r"(?:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)\"'*_]|\{\{[^{}\n]{0,200}\}\}"
 _LETTERS = str.maketrans("0123456789", "oabcfghkmp")  # none that could end an inflection
 _WORD = re.compile(r"\w+")
+_ENDS_A_WORD = re.compile(r"[A-Za-z][a-z]{2}[.,]?\Z")
+_SET_APART = words("a small span time")  # by a style sheet, as in "Tom Reed<span>Admin</span>"
 
 
 class Prose:
@@ -41,6 +43,7 @@ class Prose:
         self._hidden: list[Substitution] = []
         self._codes: dict[str, int] = {}
         self._done, self._blank = 0, ""
+        self._latest, self._apart = "", False  # the last prose, and whether such a tag has followed
         # The open element whose content is not plain prose, and what has come inside it.
         self._element, self._depth, self._linked = "", 0, False
         self._inside: list[Substitution] = []
@@ -103,6 +106,7 @@ class Prose:
             self.blank("\r" if name == "br" else "\n")
         elif name not in INLINE and name not in _ENCLOSING:
             self.blank(" ")
+        self._apart |= name in _SET_APART
         if name in _ENCLOSING and not closes:
             self._element, self._depth, self._linked = name, 1, False
 
@@ -116,7 +120,7 @@ class Prose:
         if name in _CODE:
             copy = "".join(part.copy if part.kind == "code" else part.new for part in inside)
             self.code(start, end, self.escape(" ".join(copy.split())))
-        elif name in _RAISED and not self._linked and not content.startswith("["):  # a footnote
+        elif name in _RAISED and not self._is_a_footnote(name, content):
             if content.lstrip("+-").isdecimal():  # Without its tags, 10³ must not become 103.
                 raised = content.translate(_RAISED[name])
                 self._add(Substitution(start, end, content, "code", raised))
@@ -124,14 +128,21 @@ class Prose:
                 for part in inside:
                     self._add(part)
 
+    def _is_a_footnote(self, name: str, content: str) -> bool:
+        """A raised number after a word is one, unlike that of "km²" or "10³"."""
+        after_a_word = name == "sup" and content.isdecimal() and _ENDS_A_WORD.search(self._latest)
+        return self._linked or content.startswith("[") or bool(after_a_word)
+
     def _add(self, part: Substitution) -> None:
         if part.start == part.end:
             return
         if self._element:
             self._inside.append(part)
             return
+        if self._apart and self._latest[-1:].islower() and part.new[:1].isupper():
+            self.blank(" ")
         self._skip_to(part.start)
-        self._done = part.end
+        self._done, self._latest, self._apart = part.end, part.new[-4:], False
         if part.kind != "layout":
             self._hidden.append(part)
 
