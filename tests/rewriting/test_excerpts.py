@@ -29,6 +29,12 @@ def test_entities_have_their_fullest_names_and_the_most_mentioned_comes_first(lo
     assert excerpt.entities == ("Edith Marlow", "Tom")
 
 
+def test_of_code_only_an_identifier_is_listed_as_an_entity(load):
+    text = "Ana said that $x_i = 2$ is wrong. Use `kiln_ctl` and {{ user.name }}."
+    excerpt = load("standard").resolve(text, markup="markdown").excerpt(0, len(text))
+    assert excerpt.entities == ("Ana", "kiln_ctl")
+
+
 def test_a_pronoun_that_is_left_without_its_referent_is_listed(load):
     text = 'Ana left.\n\nIt is raining. "She is gone."'
     excerpt = load("lrc").resolve(text).excerpt(11, len(text), keep_quotes=True)

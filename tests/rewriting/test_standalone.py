@@ -35,6 +35,10 @@ def test_descriptions_are_replaced_unless_the_options_say_otherwise(load):
     assert load("standard").standalone([*turns, ""]) == ""
 
 
+def test_a_system_message_at_the_end_is_not_the_query(load):
+    assert load("lrc").standalone(["Who is Ada?", ("system", "Be brief.")]) == "Who is Ada?"
+
+
 def test_a_system_message_is_never_a_source(load):
     turns = [("system", "You sell the Piccola."), ("user", "How much does it cost?")]
     last = load("standard").last_turn(turns)

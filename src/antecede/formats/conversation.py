@@ -28,7 +28,7 @@ def messages_of(turns: Iterable[Any]) -> list[Message]:
         raise InputError("Pass a list of the conversation's turns, with the one to rewrite last.")
     if not (messages := [_message(position, turn) for position, turn in enumerate(turns)]):
         raise InputError("The conversation has no turns. Pass one or more.")
-    return [*(one for one in messages[:-1] if one.role != "system"), messages[-1]]
+    return [one for one in messages if one.role != "system"] or messages[-1:]
 
 
 def _message(position: int, turn: Any) -> Message:

@@ -1,5 +1,6 @@
 """Edit a stretch of a text just enough for it to stand alone."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
@@ -12,9 +13,10 @@ from antecede.core.mention import Entity, Label
 from antecede.core.resolution import Edit, Excerpt, apply
 from antecede.core.text import Span
 from antecede.rewriting.rewriter import Rewriter, in_order
-from antecede.rewriting.wording import fullest_name, is_name
+from antecede.rewriting.wording import fullest_name, is_code, is_name
 
 _LIKELY = 0.5  # A link that is less sure than this does not put its entity in a chunk.
+_IDENTIFIER = re.compile(r"`*(\w[\w./:-]*)(?:\(\))?`*")
 
 
 class _Mention(NamedTuple):
@@ -76,7 +78,7 @@ class Excerpter(Rewriter):
             source,
             apply(source.text, shifted),
             tuple(edits),
-            tuple(dict.fromkeys(self._name(entity) for entity, _ in counts.most_common())),
+            tuple(dict.fromkeys(filter(None, (self._name(e) for e, _ in counts.most_common())))),
             tuple(
                 text.span(finding.slot.start, finding.slot.end)
                 for finding in self._left(first, last, known)
@@ -107,4 +109,8 @@ class Excerpter(Rewriter):
         return {}
 
     def _shown(self, label: Label) -> str:
-        return self.text.shown(label.start, label.end)
+        """Of code, only an identifier is a name. A formula or a template's field gives none."""
+        shown = self.text.shown(label.start, label.end)
+        if not is_code(self.text, label.tokens[0]) or len(label.tokens) > 1:
+            return shown
+        return found[1] if (found := _IDENTIFIER.fullmatch(shown)) else ""
