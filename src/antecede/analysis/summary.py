@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from antecede.core.cast import NARRATOR, UNNAMED, bearers, spelling
 from antecede.core.resolution import EntitySummary, Resolution
@@ -68,5 +69,5 @@ def _entry(summary: EntitySummary, given: Sequence[str] = (), *, narrates: bool 
         names.insert(1, NARRATOR)
     distinct: dict[str, str] = {}
     for name in map(printable, names):
-        distinct.setdefault(name.casefold(), name)
+        distinct.setdefault(normalize("NFC", name).casefold(), name)
     return Entry(tuple(distinct.values()) or (UNNAMED,), summary.mentions, summary.pronouns)
