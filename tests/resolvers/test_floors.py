@@ -28,14 +28,19 @@ def entity_of(span, passage):
     return [None, *(own for end, own in passage.anchors if span.start < end <= span.end)][-1]
 
 
-def referents(passage, result):
+def referents(passage, result, links=None):
     """For each pronoun whose entity has a noun: whether its referent is one of those."""
     entities, pronouns = dict(passage.anchors), {link.pronoun.end for link in result.links}
-    for link in result.links:
+    for link in result.links if links is None else links:
         entity = entities.get(link.pronoun.end)
         ends = [end for end, own in entities.items() if own == entity and end not in pronouns]
         if entity and ends:
             yield any(span.start < end <= span.end for span in link.referents for end in ends)
+
+
+def edits(passage, result):
+    edited = {edit.start for edit in result.edits()}
+    return referents(passage, result, [one for one in result.links if one.pronoun.start in edited])
 
 
 def speakers(passage, result):
@@ -62,13 +67,19 @@ def share(verdicts, answers, least):
 FLOORS = {
     "standard": {referents: 0.9, speakers: 0.83, pairs: 0.63},
     "accurate": {referents: 0.91, speakers: 0.83, pairs: 0.63},
+    "fast": {referents: 0.8, speakers: 0.83, pairs: 0.6},
 }
 
 
 @pytest.mark.parametrize("verdicts", [referents, speakers, pairs])
-@pytest.mark.parametrize("name", ["standard", ACCURATE])
+@pytest.mark.parametrize("name", ["standard", "fast", ACCURATE])
 def test_floor(answers, name, verdicts):
     assert share(verdicts, answers(name), least=40) >= FLOORS[name][verdicts]
+
+
+def test_the_small_readers_edits_are_about_as_often_right(answers):
+    small, large = (share(edits, answers(name), least=100) for name in ("fast", "standard"))
+    assert small >= large - 0.01
 
 
 @pytest.mark.slow

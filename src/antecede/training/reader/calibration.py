@@ -47,7 +47,7 @@ def calibrate(
     judged = by_folds["link_calibration"]
     questions = [(chance, answer) for chance, answer in judged if answer.asked]
     bars = {
-        "min_probability": lowest_safe_bar(judged),
+        "min_probability": lowest_safe_bar(judged, settings.get("right_edits", _RIGHT_EDITS)),
         "question_bar": lowest_safe_bar(questions, _RIGHT_IN_QUESTIONS),
     }
     return {**settings, "decoder": {**weights, **curves}} | {k: v for k, v in bars.items() if v}

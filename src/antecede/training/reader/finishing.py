@@ -25,6 +25,9 @@ from antecede.training.reader.raw_text import GENRES, read_genre
 from antecede.training.reader.stages import Folders, Stage, save_mean, words_read
 from antecede.training.reader.treebanks import from_annotated
 
+# At the usual share, the small reader's edits are wrong more often than those of `standard`.
+_OWN_SETTINGS = {"fast": {"right_edits": 0.955}}
+
 
 def unseen_passages(data: Path, project: Path, novels: Path) -> dict[str, list[Passage]]:
     """By genre, the labelled text that no shipped network has learned from."""
@@ -41,8 +44,11 @@ def unseen_passages(data: Path, project: Path, novels: Path) -> dict[str, list[P
     return unseen
 
 
-def fitted_settings(network: Network, texts: Sequence[Known], data: Path) -> dict[str, Any]:
-    settings = calibrate(texts, {"decoder": fit_weights(texts, PRIORS), "min_probability": 1})
+def fitted_settings(
+    name: str, network: Network, texts: Sequence[Known], data: Path
+) -> dict[str, Any]:
+    unfitted = {"min_probability": 1, **_OWN_SETTINGS.get(name, {})}
+    settings = calibrate(texts, {"decoder": fit_weights(texts, PRIORS), **unfitted})
     resolver = ReaderResolver(network, settings | {"choice_sharpness": 1})
     sharpness = fit_sharpness(resolver, dpr_development(data))
     return {"features": FEATURES_VERSION, **settings, "choice_sharpness": sharpness}
@@ -56,7 +62,7 @@ def ship(name: str, stages: Sequence[Stage], folders: Folders, novels: Path, thr
     texts = known_texts(unseen_passages(data, folders.project, novels), network, threads)
     settings = {"format": NEWEST_FORMAT, "kind": "reader", "reader": asdict(size)}
     settings |= {"words_read": words_read(stages, folders.run)}
-    settings |= fitted_settings(network, texts, data)
+    settings |= fitted_settings(name, network, texts, data)
     ModelFolder(folder, settings).save()
     if name == "standard":
         accurate = ModelFolder.open(SHIPPED / "accurate")
