@@ -27,6 +27,7 @@ from antecede.formats.conversation import messages_of
 from antecede.formats.markup.reading import Markup, read_text
 from antecede.resolvers.base import Request, Resolver
 from antecede.resolvers.questions import Place, pose
+from antecede.runtime.garbage import collecting_seldom
 from antecede.syntax.parser import Parser
 
 DEFAULT_RESOLVER = "standard"
@@ -71,6 +72,7 @@ class Pipeline:
         content = text.text if isinstance(text, Document) else read_text(text, markup)
         return self._resolve(Request(content, explain=explain), given, progress)
 
+    @collecting_seldom()
     def _resolve(
         self,
         request: Request,

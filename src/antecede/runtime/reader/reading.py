@@ -28,6 +28,7 @@ from antecede.runtime.reader.layout import (
     Ints,
     bucket,
 )
+from antecede.runtime.reader.rolling import Rolling
 from antecede.runtime.reader.spanning import best_tree
 from antecede.runtime.reader.words import GLUED, PARAGRAPH, Words
 
@@ -103,6 +104,11 @@ def _softmax(scores: Floats) -> Floats:
     return np.asarray(shifted / shifted.sum(-1, keepdims=True))
 
 
+def _where(true: np.ndarray) -> tuple[Ints, Ints]:
+    """What `np.nonzero` gives for a matrix, several times as fast."""
+    return np.divmod(np.flatnonzero(true), true.shape[1])
+
+
 @cache
 def _thread_pools() -> Any:
     return ThreadpoolController()
@@ -115,21 +121,21 @@ class Stream:
         self._words, self._relations, self._relation_biases = words, relations, relation_biases
         self._base = 0  # the number of the first word that is held
         self._done = 0  # how many of those held have been read
-        self._vectors: dict[str, Floats] = {}
+        self._vectors: dict[str, Rolling] = {}
         self._lower: list[str] = []
         self._spellings = np.zeros(0, np.int64)
 
     def add(self, syntax: Floats, reference: Floats | None) -> Iterator[Reading]:
         dropped, first = max(0, self._done - BACK), self._base + len(self._lower)
         for head, fresh in (("syntax", syntax), ("reference", reference)):
-            if fresh is not None:
-                held = self._vectors.get(head, fresh[:0])
-                self._vectors[head] = np.concatenate([held[dropped:], fresh])
+            if fresh is not None and head in self._vectors:
+                self._vectors[head].roll(dropped, fresh)
+            elif fresh is not None:
+                self._vectors[head] = Rolling(fresh)
         self._base, self._done = self._base + dropped, self._done - dropped
-        spelled = self._words.spelled(first, first + len(syntax))
-        self._lower = self._lower[dropped:] + [word.lower() for word in spelled]
-        numbers = {word: number for number, word in enumerate(self._lower)}
-        self._spellings = np.array([numbers[word] for word in self._lower])
+        lower = [word.lower() for word in self._words.spelled(first, first + len(syntax))]
+        self._lower = self._lower[dropped:] + lower
+        self._spellings = np.append(self._spellings[dropped:], list(map(hash, lower)))
         tokens, edges = self._boundaries()
         if len(edges) > 1:
             # NumPy's threads would go on spinning, on the cores that the encoder needs.
@@ -140,7 +146,7 @@ class Stream:
 
     def _field(self, name: str) -> Floats:
         head = "syntax" if name in FIELDS["syntax"] else "reference"
-        return self._vectors[head][:, _COLUMNS[name]]
+        return self._vectors[head].rows[:, _COLUMNS[name]]
 
     def _boundaries(self) -> tuple[Ints, list[int]]:
         """The unread words that start tokens, and the edges of the sentences that are ready."""
@@ -171,11 +177,13 @@ class Stream:
         """[asking, among]"""
         field, width = self._field(name), POINTERS[name]
         own, places = field[asking], np.arange(len(asking))
-        scores: Floats = (own[:, :width] * width**-0.5) @ field[among, width : 2 * width].T
+        in_a_row = among[-1] - among[0] < len(among)  # A slice copies nothing.
+        keys = field[slice(among[0], among[-1] + 1) if in_a_row else among, width : 2 * width]
+        scores: Floats = (own[:, :width] * width**-0.5) @ keys.T
         biases = np.ascontiguousarray(own[:, 2 * width :])
         buckets = _BUCKETS.take(among - asking[:, None] + _FAR, mode="clip")
         scores += biases.take(buckets + places[:, None] * biases.shape[1])
-        rows, columns = np.nonzero(self._spellings[asking][:, None] == self._spellings[among])
+        rows, columns = _where(self._spellings[asking][:, None] == self._spellings[among])
         scores[rows, columns] += biases[rows, -1] * (asking[rows] != among[columns])
         return scores
 
@@ -254,7 +262,7 @@ class Stream:
         offsets = among - asking[:, None]
         allowed = (offsets >= -BACK) & (offsets <= ahead)
         weights = _softmax(np.where(allowed, self._scores(name, asking, among), -np.inf))
-        rows, columns = np.nonzero(weights > _LEAST_WEIGHT)
+        rows, columns = _where(weights > _LEAST_WEIGHT)
         pairs = np.empty(len(rows), "i4,f4")
         pairs["f0"] = self._words.starts[self._base + among[columns]]
         pairs["f1"] = weights[rows, columns]
