@@ -45,7 +45,7 @@ class Rewriter:
         turns: Sequence[tuple[int, str]] = (),
     ) -> None:
         self.text, self.findings, self.min_probability = text, findings, min_probability
-        self._turns, self._checks = turns, Checks(text, findings)
+        self._turns, self.checks = turns, Checks(text, findings)
         self._apostrophe = "’" if text.source.count("’") > text.source.count("'") else "'"
         self._latest: tuple[EditOptions, list[Proposal]] | None = None
 
@@ -68,10 +68,10 @@ class Rewriter:
     def _propose(self, options: EditOptions) -> Iterator[Proposal]:
         chosen, edited = self._chosen(options), set[int]()
         for start, finding in sorted(chosen.items()):
-            if options.keep_quotes and self._checks.quoted.holding(start) is not None:
+            if options.keep_quotes and self.checks.quoted.holding(start) is not None:
                 continue
             # In "He took Tom's coat", he is not Tom.
-            binder = self._checks.binder(finding) if options.style == "replace" else None
+            binder = self.checks.binder(finding) if options.style == "replace" else None
             if binder is not None and binder not in edited:
                 continue
             wording = self._wording(finding, chosen, options, 0)
@@ -131,7 +131,7 @@ class Rewriter:
                 return self._wording(nested, chosen, options, depth + 1)
             return self._in_this_voice(token, slot) if token.lower in SPEAKERS else ""
 
-        if not self._checks.may_edit(finding):
+        if not self.checks.may_edit(finding):
             return ""
         owners = finding.entity.parts if len(finding.referents) > 1 else [finding.entity]
         pairs = list(zip(owners, finding.referents, strict=False))
@@ -150,7 +150,7 @@ class Rewriter:
         self, entity: Entity, label: Label, slot: Slot, inner: Callable[[Token], str]
     ) -> str:
         for form in forms_of(label, slot):
-            if not self._checks.reads_as_another(form, label, slot, entity):
+            if not self.checks.reads_as_another(form, label, slot, entity):
                 phrase = phrase_of(self.text, label, form, slot, inner)
                 # "Rsync" opens a sentence, but elsewhere the text has "rsync".
                 lower = (
@@ -174,7 +174,7 @@ class Rewriter:
         start, end = sorted((token.start, slot.start))
         word = mid_sentence(self.text, token, self.text.wording(token.start, token.end))
         turns = [bisect_right(self._turns, at, key=lambda turn: turn[0]) - 1 for at in (start, end)]
-        if self._turns and turns[0] != turns[1] and self._checks.quoted.holding(start) is None:
+        if self._turns and turns[0] != turns[1] and self.checks.quoted.holding(start) is None:
             one, other = (self._turns[turn][1] for turn in turns)
             if not (one and other):  # With no roles, "my" is taken for the user's.
                 return word if token.lower in ("my", "our") else "the" * (token.lower == "your")

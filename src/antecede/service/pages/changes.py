@@ -62,7 +62,9 @@ def changes(reading: Reading, options: EditOptions) -> dict[str, Any]:
 def _at_higher_thresholds(
     rewriter: Rewriter, options: EditOptions, proposals: list[Proposal]
 ) -> Iterator[tuple[float, Finding, Proposal | None]]:
-    """A referent may hold a pronoun: "his aunt" is "Rob's aunt" only while "his" is sure enough."""
+    """An edit may wait on another. As a referent, "his aunt" is "Rob's aunt" only while "his" is
+    sure enough. In "He phoned his aunt", "his" is replaced only while "He" is.
+    """
     if rewriter.min_probability is None:
         return
     findings = rewriter.findings
@@ -70,7 +72,8 @@ def _at_higher_thresholds(
     outer, inner = dict[int, Finding](), set[int]()
     for finding, _ in proposals:
         tokens = (t for label in finding.referents for t in (*label.tokens, *label.restriction))
-        if held := pronouns.intersection(token.start for token in tokens):
+        needed = [rewriter.checks.binder(finding), *(token.start for token in tokens)]
+        if held := {start for start in needed if start in pronouns}:
             outer[finding.slot.start] = finding
             inner |= held
     # With all other mentions left out, each step of the slider costs little.
