@@ -52,7 +52,10 @@ class Optimiser:
         self, parameters: Mapping[str, nn.Parameter], rates: Mapping[str, float], checkpoint: Path
     ) -> None:
         self._parameters, self._checkpoint = parameters, checkpoint
-        groups = [{"params": [p], "peak": rates[name]} for name, p in parameters.items()]
+        groups = [
+            {"params": [p for name, p in parameters.items() if rates[name] == rate], "peak": rate}
+            for rate in dict.fromkeys(rates.values())
+        ]
         self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)
         self._means = {name: p.detach().clone() for name, p in parameters.items()}
         #: A record of each shard so far, with the steps taken and the words read by its end.
@@ -82,9 +85,9 @@ class Optimiser:
 
         def gradients(batch: Batch) -> tuple[dict[str, float], tuple[Tensor, ...]]:
             parts = losses(batch)
-            total = torch.stack(list(parts.values())).sum()
-            found = torch.autograd.grad(total, parameters, materialize_grads=True)
-            return {name: part.item() for name, part in parts.items()}, found
+            values = torch.stack(list(parts.values()))
+            found = torch.autograd.grad(values.sum(), parameters, materialize_grads=True)
+            return dict(zip(parts, values.tolist(), strict=True)), found
 
         with ThreadPoolExecutor(threads) as pool:
             while self.words < schedule.words:
@@ -112,8 +115,8 @@ class Optimiser:
         for group in self._adam.param_groups:
             group["lr"] = group["peak"] * factor
         self._adam.step()
-        for name, parameter in self._parameters.items():
-            self._means[name].lerp_(parameter.data, min(1.0, weight))
+        values = [parameter.data for parameter in self._parameters.values()]
+        torch._foreach_lerp_(list(self._means.values()), values, min(1.0, weight))
 
     def _record(self, shard: Shard[Batch], sums: Mapping[str, float], seconds: float) -> None:
         """Matrices are stored in 16 bits. The run goes on from what was stored, so that it is
@@ -137,5 +140,6 @@ class Optimiser:
             for name, parameter in self._parameters.items():
                 parameter.data.copy_(stored.get_tensor(f"value.{name}"))
                 self._means[name].copy_(stored.get_tensor(f"mean.{name}"))
-                moments = {part: stored.get_tensor(f"{part}.{name}").float() for part in _MOMENTS}
-                self._adam.state[parameter] = {"step": torch.tensor(float(self.steps)), **moments}
+                state = {part: stored.get_tensor(f"{part}.{name}") for part in _MOMENTS}
+                state["step"] = torch.tensor(self.steps)
+                self._adam.state[parameter] = {part: t.to(parameter) for part, t in state.items()}

@@ -8,12 +8,15 @@ An encoder that is trained whole is multiplied in bfloat16, where the processor 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.attention.varlen import varlen_attn
 
 from antecede.runtime.checkpoint import Floats
 from antecede.runtime.onnx_graph import Graph, open_session
@@ -87,6 +90,13 @@ class LoraLinear(nn.Linear):
         if self._learning:
             self.backwards = _multiplier(matrix)
 
+    @torch.no_grad()
+    def merge(self) -> None:
+        """Add the adapter to the matrix, for a network that learns no more."""
+        if self.rank:
+            self.weight += self.up @ self.down
+            self.rank = 0
+
     def forward(self, input: Tensor) -> Tensor:
         if self._rounded and not self._learning:
             return self.forwards(input / self.smoothing)
@@ -109,6 +119,23 @@ def _attend_in_bfloat16(projections: Tensor) -> Tensor:
     return torch.matmul(scores.softmax(-1), value)[:, :length]
 
 
+@lru_cache(maxsize=1)
+def _bounds(lengths: tuple[int, ...]) -> Tensor:
+    """Kept for the next layer, since each copy to a GPU waits for it."""
+    return torch.tensor([0, *accumulate(lengths)], dtype=torch.int32, device="cuda")
+
+
+def _attention(projections: Tensor, lengths: Sequence[int]) -> Tensor:
+    """[pieces, 3, heads, width] to [pieces, heads, width]"""
+    if projections.is_cuda:
+        (query, key, value), bounds = projections.unbind(1), _bounds(tuple(lengths))
+        longest = max(lengths)
+        return torch.as_tensor(varlen_attn(query, key, value, bounds, bounds, longest, longest))
+    attend = _attend_in_bfloat16 if torch.is_autocast_enabled("cpu") else _attend
+    sequences = projections.split(list(lengths))
+    return torch.cat([attend(one.permute(1, 2, 0, 3)).transpose(0, 1) for one in sequences])
+
+
 class Layer(nn.Module):
     def __init__(self, width: int, heads: int, epsilon: float, rank: int) -> None:
         super().__init__()
@@ -121,12 +148,8 @@ class Layer(nn.Module):
 
     def forward(self, x: Tensor, lengths: Sequence[int], drop: Dropout = NO_DROPOUT) -> Tensor:
         """Sequences of these lengths lie end to end in `x`, [pieces, width], with no padding."""
-        attend = _attend_in_bfloat16 if torch.is_autocast_enabled("cpu") else _attend
-        mixed = []
-        for one in self.qkv(x).split(list(lengths)):
-            heads = attend(one.unflatten(1, (3, self.heads, -1)).permute(1, 2, 0, 3))
-            mixed.append(heads.transpose(0, 1).flatten(1))
-        x = self.norm1(x + drop(self.attended(torch.cat(mixed))))
+        mixed = _attention(self.qkv(x).unflatten(1, (3, self.heads, -1)), lengths)
+        x = self.norm1(x + drop(self.attended(mixed.flatten(1))))
         return torch.as_tensor(self.norm2(x + drop(self.narrow(functional.gelu(self.wide(x))))))
 
 

@@ -19,13 +19,13 @@ _PRONOUNS = dict.fromkeys(PRO_FORMS, PRO_FORM) | dict.fromkeys(THIRD_PERSON, THI
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """Passages that together are no longer than the pointers' reach, end to end."""
+    """Rows of passages. Those of a row lie end to end, within the pointers' reach."""
 
     passages: Sequence[Passage]
     pieces: Ints  # [4, pieces]: their ids, shapes and positions, and whether they are altered
     lengths: list[int]  # of the windows
     places: Ints  # of each word among the pieces
-    labels: dict[str, Ints]  # with each word's `passage`, `spelling` and sort of `pronoun`
+    labels: dict[str, Ints]  # [rows, words], with `passage`, `spelling` and sort of `pronoun`
     seed: int
 
 
@@ -45,11 +45,25 @@ def batch_of(passages: Sequence[Passage], pieces: Pieces, seed: int = 0) -> Batc
     joined = {name: np.concatenate(parts) for name, parts in labels.items()}
     joined["spelling"] = np.array([crc32(word.encode()) for word in lower])
     joined["pronoun"] = np.array([_PRONOUNS.get(word, 0) for word in lower])
-    return Batch(passages, np.hstack(columns), lengths, np.concatenate(places), joined, seed)
+    row = {name: values[None] for name, values in joined.items()}
+    return Batch(passages, np.hstack(columns), lengths, np.concatenate(places), row, seed)
 
 
-def shard_of(passages: Iterable[Passage], pieces: Pieces, width: int, rng: Random) -> Shard[Batch]:
-    """Each step has `width` batches. The last may have fewer."""
+def stacked(rows: Sequence[Batch]) -> Batch:
+    """One batch for a GPU. Its rows are filled up with words whose every label is -1."""
+    labels = {name: np.full((len(rows), REACH), -1) for name in rows[0].labels}
+    places, lengths = np.zeros((len(rows), REACH), np.int64), list[int]()
+    for number, row in enumerate(rows):
+        places[number, : len(row.places)] = row.places + sum(lengths)
+        lengths += row.lengths
+        for name, values in row.labels.items():
+            labels[name][number, : len(row.places)] = values[0]
+    pieces = np.hstack([row.pieces for row in rows])
+    return Batch((), pieces, lengths, places.ravel(), labels, rows[0].seed)
+
+
+def packed(passages: Iterable[Passage], rng: Random) -> list[list[Passage]]:
+    """In a random order, each goes into the first row that has room."""
     shuffled, groups, rooms = list(passages), list[list[Passage]](), list[int]()
     rng.shuffle(shuffled)
     for passage in shuffled:
@@ -60,9 +74,14 @@ def shard_of(passages: Iterable[Passage], pieces: Pieces, width: int, rng: Rando
             rooms.append(REACH)
         groups[first].append(passage)
         rooms[first] -= size
-    batches = [batch_of(group, pieces, rng.getrandbits(32)) for group in groups]
+    return groups
+
+
+def shard_of(passages: Sequence[Passage], pieces: Pieces, width: int, rng: Random) -> Shard[Batch]:
+    """Each step has `width` batches of one row. The last may have fewer."""
+    batches = [batch_of(group, pieces, rng.getrandbits(32)) for group in packed(passages, rng)]
     rng.shuffle(batches)
     steps = [batches[first : first + width] for first in range(0, len(batches), width)]
     for step in steps:  # The threads then finish together.
         step.sort(key=lambda batch: -sum(batch.lengths))
-    return Shard(steps, sum(passage.size for passage in shuffled))
+    return Shard(steps, sum(passage.size for passage in passages))

@@ -63,6 +63,15 @@ class Plan:
     labels: float = 1.0  # their weight, beside a teacher's 1
     seed: str = ""
 
+    def rate(self, parameter: str) -> float:
+        return self.rates[not parameter.startswith(("layers", "norm"))]
+
+
+def measure_ranges(reader: Reader, source: Source, pieces: Pieces) -> None:
+    with measuring_ranges(reader):
+        for passage in source(_WORDS_FOR_RANGES, Random(0)):
+            reader(batch_of([passage], pieces))
+
 
 class Training:
     """`base` is the folder with the reader's tokenizer."""
@@ -78,11 +87,10 @@ class Training:
     ) -> None:
         self._reader, self._source, self._plan, self._teacher = reader, source, plan, teacher
         self._pieces = Pieces(base / TOKENIZER_FILE, reader.size)
-        self._measure_ranges()
+        measure_ranges(reader, source, self._pieces)
         reader.freeze(plan.frozen)
         learning = {name: p for name, p in reader.named_parameters() if p.requires_grad}
-        rates = {name: plan.rates[not name.startswith(("layers", "norm"))] for name in learning}
-        self.optimiser = Optimiser(learning, rates, checkpoint)
+        self.optimiser = Optimiser(learning, {n: plan.rate(n) for n in learning}, checkpoint)
 
     def run(self, threads: int) -> None:
         reader, plan, teacher = self._reader, self._plan, self._teacher
@@ -91,7 +99,7 @@ class Training:
             *rngs, last = (Random(f"{plan.seed} {number} {part}") for part in range(_PARTS + 1))
             with ThreadPoolExecutor(threads) as pool:
                 parts = list(pool.map(self._source, [plan.shard // _PARTS] * _PARTS, rngs))
-            return shard_of((p for part in parts for p in part), self._pieces, plan.width, last)
+            return shard_of([p for part in parts for p in part], self._pieces, plan.width, last)
 
         def losses(batch: Batch) -> Fields:
             own = Losses(reader, fields_of(reader(batch, dropout(plan.dropout, batch.seed))), batch)
@@ -106,10 +114,5 @@ class Training:
     def weights(self) -> dict[str, Floats]:
         """The running mean so far, as a model's file holds it."""
         self.optimiser.take_means()
-        self._measure_ranges()
+        measure_ranges(self._reader, self._source, self._pieces)
         return self._reader.trained()
-
-    def _measure_ranges(self) -> None:
-        with measuring_ranges(self._reader):
-            for passage in self._source(_WORDS_FOR_RANGES, Random(0)):
-                self._reader(batch_of([passage], self._pieces))

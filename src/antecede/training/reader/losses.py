@@ -44,17 +44,21 @@ _LIKELY = 0.05  # A teacher is asked where a task is at least this likely to app
 
 
 @cache
-def _buckets() -> Tensor:
+def _buckets(device: torch.device) -> Tensor:
     """[from, to]"""
-    return torch.from_numpy(bucket(np.arange(REACH)[None] - np.arange(REACH)[:, None]))
+    buckets = bucket(np.arange(REACH)[None] - np.arange(REACH)[:, None])
+    return torch.as_tensor(buckets, device=device)
 
 
 class Losses:
-    """`fields` are the reader's outputs for the batch."""
+    """`fields` are the reader's outputs for the batch. Words are numbered through all its rows."""
 
     def __init__(self, reader: Reader, fields: Fields, batch: Batch) -> None:
-        self._reader, self._fields = reader, fields
-        self._labels = {name: torch.from_numpy(values) for name, values in batch.labels.items()}
+        self._reader, self._fields, device = reader, fields, fields["tag"].device
+        joined = torch.as_tensor(np.stack(list(batch.labels.values())), device=device)
+        self._labels = dict(zip(batch.labels, joined.flatten(1), strict=True))
+        self._length = joined.shape[2]
+        self._columns = torch.arange(self._length, device=device)
         self._stress = 1 + (self._labels["pronoun"] == THIRD)
 
     def against_labels(self) -> Fields:
@@ -62,11 +66,11 @@ class Losses:
         for name in (*TAGS, "relation", "head", "start", "end"):
             words = (labels[name] >= 0).nonzero()[:, 0]
             if name == "relation":
-                scores = self._reader.relations(self._fields, words, labels["head"][words])
+                scores = self._relations(self._reader, self._fields, words, labels["head"][words])
             else:
                 scores = self._scores(self._fields, name, words, labels["boundary"])
             own = functional.cross_entropy(scores, labels[name][words], reduction="none")
-            sums[name] = own[own < -_NEVER / 10].sum()  # A label may be out of reach.
+            sums[name] = (own * (own < -_NEVER / 10)).sum()  # A label may be out of reach.
         for name in ("link", "name", "speaker"):
             sums[name] = self._coreference(name)
         return _weighed(sums)
@@ -76,15 +80,17 @@ class Losses:
         labels, chain = self._labels, self._labels["chain"]
         asks = labels["speaker"] >= 0 if name == "speaker" else labels[f"asks_{name}"].clamp(min=0)
         words = asks.nonzero()[:, 0]
-        itself = words[:, None] == torch.arange(len(chain))
+        itself = self._offsets(words) == 0
         scores = self._scores(self._fields, name, words, labels["boundary"])
-        scores = scores.masked_fill((labels["hidden"] > 0) & ~itself, _NEVER)
-        entities = labels["speaker" if name == "speaker" else "chain"][words]
-        right = (entities[:, None] == chain) & (chain >= 0) & ~itself & (scores > _NEVER)
+        scores = scores.masked_fill(self._beside(words, labels["hidden"] > 0) & ~itself, _NEVER)
+        entities = labels["speaker" if name == "speaker" else "chain"][words, None]
+        fitting = chain >= 0
         if name == "name":
-            right &= labels["noun"] > 0
+            fitting &= labels["noun"] > 0
         elif name == "speaker":  # An "I" within the quotation would say nothing.
-            right &= ~((labels["quote"] > 0) & (labels["pronoun"] == PRO_FORM))
+            fitting &= ~((labels["quote"] > 0) & (labels["pronoun"] == PRO_FORM))
+        right = (entities == self._beside(words, chain)) & self._beside(words, fitting)
+        right &= ~itself & (scores > _NEVER)
         right |= itself & ~right.any(1, keepdim=True)
         own = scores.logsumexp(1) - scores.masked_fill(~right, _NEVER).logsumexp(1)
         return (own * (asks * self._stress)[words]).sum()
@@ -92,10 +98,10 @@ class Losses:
     def against_teacher(self, teacher: Reader, taught: Fields, tasks: Collection[str]) -> Fields:
         """Cross-entropy with the teacher's probabilities, where it thinks that a task applies."""
         pronoun, boundaries = self._labels["pronoun"], taught["boundary"].argmax(1)
-        every, token = torch.ones(len(pronoun)), 1 - taught["boundary"].softmax(1)[:, INSIDE]
+        real, token = self._labels["passage"] >= 0, 1 - taught["boundary"].softmax(1)[:, INSIDE]
         mention = torch.maximum(taught["mention"].softmax(1)[:, 1], pronoun == THIRD)
         applies = {
-            **dict.fromkeys(("boundary", "mention", "quote"), every),
+            **dict.fromkeys(("boundary", "mention", "quote"), real.float()),
             **dict.fromkeys(("tag", "head", "relation"), token),
             **dict.fromkeys(("kind", "start", "end"), mention),
             "link": mention * self._stress,
@@ -107,11 +113,11 @@ class Losses:
             own, wanted = (torch.cat(list(one.values()), 1) for one in (self._fields, taught))
             sums["vectors"] = (own - wanted).square().mean(1).sum()
         for name in (name for name in tasks if name in applies):
-            words = (applies[name] > _LIKELY).nonzero()[:, 0]
+            words = (real & (applies[name] > _LIKELY)).nonzero()[:, 0]
             if name == "relation":
                 heads = self._scores(taught, "head", words, boundaries).argmax(1)
                 pairs = ((self._reader, self._fields), (teacher, taught))
-                own, wanted = (reader.relations(fields, words, heads) for reader, fields in pairs)
+                own, wanted = (self._relations(*pair, words, heads) for pair in pairs)
             else:
                 own, wanted = (
                     self._scores(fields, name, words, boundaries)
@@ -122,18 +128,20 @@ class Losses:
         return _weighed(sums)
 
     def _scores(self, fields: Fields, name: str, words: Tensor, boundaries: Tensor) -> Tensor:
-        """[words, values] for a tag, and [words, all the batch's words] for a pointer."""
+        """[words, values] for a tag, and [words, the words of its row] for a pointer."""
+        own = fields[name].index_select(0, words)
         if name in TAGS:
-            return fields[name][words]
-        width, labels = POINTERS[name], self._labels
-        query, _, by_distance, if_same = fields[name][words].split([width, width, BUCKETS, 1], 1)
-        offsets = torch.arange(len(boundaries)) - words[:, None]
+            return own
+        width, labels, offsets = POINTERS[name], self._labels, self._offsets(words)
+        query, key = fields[name][:, : 2 * width].unflatten(0, (-1, self._length)).chunk(2, 2)
+        by_distance, if_same = own[:, 2 * width :].split([BUCKETS, 1], 1)
 
         def alike(values: Tensor) -> Tensor:
-            return values[words, None] == values
+            return values[words, None] == self._beside(words, values)
 
-        scores: Tensor = (query / math.sqrt(width)) @ fields[name][:, width : 2 * width].T
-        scores = scores + by_distance.gather(1, _buckets()[words, : len(boundaries)])
+        scores = (query / math.sqrt(width) @ key.mT).flatten(0, 1).index_select(0, words)
+        buckets = _buckets(words.device)[words % self._length, : self._length]
+        scores = scores + by_distance.gather(1, buckets)
         scores = scores + if_same * (alike(labels["spelling"]) & (offsets != 0))
         allowed = alike(labels["passage"])
         if name == "head":
@@ -144,6 +152,17 @@ class Losses:
             outwards = offsets if name == "end" else -offsets
             allowed &= (outwards >= 0) & (outwards <= SPAN_REACH)
         return scores.masked_fill(~allowed, _NEVER)
+
+    def _relations(self, reader: Reader, fields: Fields, words: Tensor, heads: Tensor) -> Tensor:
+        """`heads` are places in the words' rows."""
+        return reader.relations(fields, words, words - words % self._length + heads)
+
+    def _beside(self, words: Tensor, values: Tensor) -> Tensor:
+        """For each word, the values of all the words in its row."""
+        return values.view(-1, self._length)[words // self._length]
+
+    def _offsets(self, words: Tensor) -> Tensor:
+        return self._columns - words[:, None] % self._length
 
 
 def _weighed(sums: Fields) -> Fields:

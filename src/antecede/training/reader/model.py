@@ -91,20 +91,22 @@ class Reader(nn.Module):
 
     def forward(self, batch: Batch, drop: Dropout = NO_DROPOUT) -> dict[str, Tensor]:
         """Each head's output, [words, columns]."""
-        halved = HAS_BFLOAT16 and not self.size.rank and torch.is_grad_enabled()
+        device = self.altered.device
+        on_gpu = device.type == "cuda"
+        halved = on_gpu or (HAS_BFLOAT16 and not self.size.rank and torch.is_grad_enabled())
         padding = -sum(batch.lengths) % BLOCK if halved else 0
         lengths = [*batch.lengths, padding] if padding else batch.lengths
-        pieces = functional.pad(torch.from_numpy(batch.pieces), (0, padding))
-        ids, shapes, positions, altered = pieces
+        pieces, places = (torch.as_tensor(a, device=device) for a in (batch.pieces, batch.places))
+        ids, shapes, positions, altered = functional.pad(pieces, (0, padding))
         x = self.norm(self.pieces(ids) + self.positions(positions) + self.shapes(shapes))
         for depth, layer in enumerate(self.layers):
             if depth == self._frozen:
                 x = x + altered[:, None] * self.altered
-            with torch.autocast("cpu", torch.bfloat16, enabled=halved):
+            with torch.autocast(device.type, torch.bfloat16, enabled=halved):
                 x = layer(x, lengths, drop if depth >= self._frozen else NO_DROPOUT)
             if depth + 1 == self.size.tap:
                 tapped = x
-        states = self.state_norm((x + tapped + self.late_shapes(shapes))[batch.places])
+        states = self.state_norm((x + tapped + self.late_shapes(shapes)).index_select(0, places))
         return {head: self.get_submodule(head)(drop(states)) for head in FIELDS}
 
     def relations(self, fields: Fields, words: Tensor, heads: Tensor) -> Tensor:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from antecede.runtime.checkpoint import MINILM_6, ROBERTA_BASE
+from antecede.runtime.checkpoint import MINILM_6, ROBERTA_BASE, ROBERTA_LARGE
 from antecede.runtime.reader.layout import Size
 from antecede.training.optimiser import Schedule
 from antecede.training.reader.fitting import Plan
@@ -72,5 +72,35 @@ _FINISHING = Plan(
 FAST = (
     Stage("small-text", _SMALL, _DISTILLING, _RAW, teacher="standard"),
     Stage("small-labels", _BRISK, _FINISHING, _LAST | _MADE, teacher="standard", kept=1),
+)
+
+_LARGE = Size(ROBERTA_LARGE, 24, 1024, 16, 50265, 1e-5, rank=64, window=512, left=96, right=32)
+_FOR_THE_TEACHER = _LAST | _MADE | {"ewt": 4, "twins": 9, "hidden nouns in wikipedia": 6}
+_WITH_RAW = _FOR_THE_TEACHER | {
+    "raw fiction": 200,
+    "raw wikipedia": 190,
+    "raw meetings": 38,
+    "raw manuals": 24,
+    "raw web": 8,
+}
+_TEACHING = Plan(
+    Schedule(27_000_000, 1_200_000, 9_000_000, memory=3_000_000),
+    (2.5e-4, 6e-4),
+    dropout=0.1,
+    shard=3_000_000,
+    width=12,
+)
+_LEARNING = Plan(
+    Schedule(80_000_000, 2_000_000, 24_000_000, memory=4_000_000),
+    (4e-4, 4e-4),
+    dropout=0.05,
+    shard=4_000_000,
+    width=24,
+    labels=0.5,
+)
+TEACHER = Stage("teacher", _LARGE, _TEACHING, _FOR_THE_TEACHER)
+STUDENTS = (
+    Stage("standard", replace(_STANDARD, rank=128), _LEARNING, _WITH_RAW),
+    Stage("fast", _BRISK, replace(_LEARNING, rates=(4e-4, 8e-4), dropout=0), _WITH_RAW),
 )
 RECIPES = {"standard": STANDARD, "fast": FAST}

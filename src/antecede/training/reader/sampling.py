@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate, pairwise
 from random import Random
 
@@ -55,6 +56,12 @@ class Mixture:
 
 def whole(passages: Sequence[Passage]) -> Draw:
     return lambda rng: rng.choice(passages).cut(0, REACH)
+
+
+def stock(draw: Draw, draws: int, threads: int) -> list[Passage]:
+    """Passages to draw from again and again, where making each anew would hold up a GPU."""
+    with ThreadPoolExecutor(threads) as pool:
+        return [passage for passage in pool.map(draw, map(Random, range(draws))) if passage]
 
 
 def excerpts(passages: Sequence[Passage], *, paragraphs: bool = False) -> Draw:

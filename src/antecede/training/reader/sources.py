@@ -1,5 +1,6 @@
 """Everything that the shipped readers learn from, by name."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from antecede.runtime.reader.network import Network
@@ -7,7 +8,7 @@ from antecede.training.reader.answers import read_answers
 from antecede.training.reader.examples.names import FirstNames
 from antecede.training.reader.public_data import read_corpora, read_every_way, read_passages
 from antecede.training.reader.raw_text import GENRES, Shelf, read_genre
-from antecede.training.reader.sampling import Draw, Maker, excerpts, raw, varied, whole
+from antecede.training.reader.sampling import Draw, Maker, excerpts, raw, stock, varied, whole
 
 
 def labelled_sources(data: Path) -> dict[str, Draw]:
@@ -46,6 +47,15 @@ def all_sources(data: Path, project: Path, teacher: Network | None) -> dict[str,
         sources["wikipedia in one gender"] = maker.one_gender(shelves["wikipedia"], tries=120)
         sources |= {f"hidden nouns in {g}": maker.hidden_nouns(shelves[g]) for g in GENRES}
     return sources
+
+
+def stocked(
+    sources: Mapping[str, Draw], draws: Mapping[str, int], data: Path, threads: int
+) -> dict[str, Draw]:
+    """With so many `draws` made once and for all from each source that they name."""
+    names = _first_names(data)
+    stocks = {name: stock(sources[name], count, threads) for name, count in draws.items()}
+    return {**sources, **{name: varied(whole(own), names) for name, own in stocks.items()}}
 
 
 def _first_names(data: Path) -> FirstNames:
