@@ -84,11 +84,11 @@ _WITH_RAW = _FOR_THE_TEACHER | {
     "raw web": 8,
 }
 _TEACHING = Plan(
-    Schedule(27_000_000, 1_200_000, 9_000_000, memory=3_000_000),
+    Schedule(32_000_000, 1_400_000, 10_000_000, memory=3_000_000),
     (2.5e-4, 6e-4),
     dropout=0.1,
-    shard=3_000_000,
-    width=12,
+    shard=3_600_000,
+    width=16,
 )
 _LEARNING = Plan(
     Schedule(80_000_000, 2_000_000, 24_000_000, memory=4_000_000),
