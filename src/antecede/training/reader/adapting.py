@@ -98,7 +98,7 @@ def adapt(
     rates = (RATE if size.rank else _FULL_RATE, RATE)
     plan = Plan(schedule, rates, frozen=size.layers // 3, shard=min(_SHARD, words // 3), width=2)
     logger.info("Training on %d words", words)
-    teacher = Teacher.of(start, _KEPT_UP)
+    teacher = Teacher.open(size, start.network, _KEPT_UP)
     source = Mixture({"own": excerpts(passages.training)}, {"own": 1})
     reader = Reader.open(size, start.network)
     checkpoint = checkpoints / "reader.safetensors"

@@ -14,6 +14,7 @@ from antecede.resolvers.reasoner.scoring import REASONER_FILE
 from antecede.runtime.encoder import Architecture, Encoder
 from antecede.runtime.folder import NEWEST_FORMAT, SHIPPED, ModelFolder
 from antecede.runtime.reader.network import Network
+from antecede.runtime.reader.weights import copy_network
 from antecede.training.public_data import commercial, dpr_development
 from antecede.training.reader.answers import read_answers
 from antecede.training.reader.calibration import calibrate
@@ -22,7 +23,7 @@ from antecede.training.reader.known import Known, known_texts
 from antecede.training.reader.passages import Passage, from_chains
 from antecede.training.reader.public_data import read_passages, twins_of
 from antecede.training.reader.raw_text import GENRES, read_genre
-from antecede.training.reader.stages import Folders, Stage, save_mean, words_read
+from antecede.training.reader.stages import Folders, Trained
 from antecede.training.reader.treebanks import from_annotated
 
 # At the usual share, the small reader's edits are wrong more often than those of `standard`.
@@ -54,14 +55,14 @@ def fitted_settings(
     return {"features": FEATURES_VERSION, **settings, "choice_sharpness": sharpness}
 
 
-def ship(name: str, stages: Sequence[Stage], folders: Folders, novels: Path, threads: int) -> None:
+def ship(name: str, trained: Trained, folders: Folders, novels: Path, threads: int) -> None:
     """Make a finished run's network a shipped model. `accurate` has that of `standard`."""
-    size, folder, data = stages[-1].size, SHIPPED / name, folders.data
-    save_mean(stages, folders.run, folder)
+    size, folder, data = trained.size, SHIPPED / name, folders.data
+    copy_network(trained.folder, folder)
     network = Network(size, folder, threads=1)
     texts = known_texts(unseen_passages(data, folders.project, novels), network, threads)
     settings = {"format": NEWEST_FORMAT, "kind": "reader", "reader": asdict(size)}
-    settings |= {"words_read": words_read(stages, folders.run)}
+    settings |= {"words_read": trained.words}
     settings |= fitted_settings(name, network, texts, data)
     ModelFolder(folder, settings).save()
     if name == "standard":

@@ -10,8 +10,7 @@ import numpy as np
 import torch
 
 from antecede.runtime.checkpoint import Floats
-from antecede.runtime.folder import ModelFolder
-from antecede.runtime.reader.layout import FIELDS
+from antecede.runtime.reader.layout import FIELDS, Size
 from antecede.runtime.reader.network import Network
 from antecede.runtime.reader.weights import TOKENIZER_FILE, WEIGHTS_FILE, load_weights
 from antecede.runtime.reader.words import Pieces
@@ -37,10 +36,10 @@ class Teacher:
     tasks: Collection[str]
 
     @classmethod
-    def of(cls, model: ModelFolder, tasks: Collection[str]) -> "Teacher":
-        network = Network.of(model, threads=1)
-        heads = Reader(replace(network.size, layers=0, vocabulary=1))
-        stored = load_weights(model.network / WEIGHTS_FILE).items()
+    def open(cls, size: Size, folder: Path, tasks: Collection[str]) -> "Teacher":
+        network = Network(size, folder, threads=1)
+        heads = Reader(replace(size, layers=0, vocabulary=1))
+        stored = load_weights(folder / WEIGHTS_FILE).items()
         heads.load({name: tensor for name, tensor in stored if name.startswith("relation.")})
         return cls(network, heads.requires_grad_(False), tasks)
 
@@ -59,7 +58,7 @@ class Plan:
     frozen: int = 0  # layers
     dropout: float = 0.0
     shard: int = 100_000  # words
-    width: int = 4  # batches in a step
+    width: int = 4  # rows in a step
     labels: float = 1.0  # their weight, beside a teacher's 1
     seed: str = ""
 

@@ -93,7 +93,8 @@ class Losses:
         right &= ~itself & (scores > _NEVER)
         right |= itself & ~right.any(1, keepdim=True)
         own = scores.logsumexp(1) - scores.masked_fill(~right, _NEVER).logsumexp(1)
-        return (own * (asks * self._stress)[words]).sum()
+        stress: Tensor = (asks * self._stress)[words]
+        return (own * stress).sum()
 
     def against_teacher(self, teacher: Reader, taught: Fields, tasks: Collection[str]) -> Fields:
         """Cross-entropy with the teacher's probabilities, where it thinks that a task applies."""

@@ -1,12 +1,16 @@
 """How the shipped readers are trained. Shares are of the words read."""
 
 from dataclasses import replace
+from functools import cache
 
 from antecede.runtime.checkpoint import MINILM_6, ROBERTA_BASE, ROBERTA_LARGE
 from antecede.runtime.reader.layout import Size
+from antecede.runtime.reader.network import Network
 from antecede.training.optimiser import Schedule
 from antecede.training.reader.fitting import Plan
-from antecede.training.reader.stages import Stage
+from antecede.training.reader.sampling import Draw
+from antecede.training.reader.sources import all_sources, stocked
+from antecede.training.reader.stages import Folders, Stage, Trained, run_stages, run_together
 
 _NINE_LAYERS = Size(ROBERTA_BASE, 9, 768, 12, 50265, 1e-5, rank=32, window=384, left=56, right=16)
 _STANDARD = replace(_NINE_LAYERS, layers=11, rank=64)
@@ -57,8 +61,8 @@ def _plan(words: int, rate: float, *, cooling: float, frozen: int = 3) -> Plan:
     return Plan(schedule, (rate, rate), frozen, dropout=0.1)
 
 
-STANDARD = (
-    Stage("corpora", _NINE_LAYERS, _plan(2_500_000, 5e-4, cooling=0.7, frozen=0), _FIRST),
+_STANDARD_STAGES = (
+    Stage("corpora", _NINE_LAYERS, _plan(2_500_000, 5e-4, cooling=0.7, frozen=0), _FIRST, kept=0),
     Stage("examples", _STANDARD, _plan(5_000_000, 4e-4, cooling=0.3), _LABELLED | _MADE, kept=0.3),
     Stage(
         "answers", _STANDARD, _plan(7_500_000, 4e-4, cooling=0), _MORE_LABELLED | _MADE, kept=0.2
@@ -69,9 +73,9 @@ _DISTILLING = Plan(Schedule(25_100_000, 200_000, 15_000_000, memory=500_000), (3
 _FINISHING = Plan(
     Schedule(7_000_000, 200_000, 2_000_000, memory=500_000), (1e-4, 4e-4), dropout=0.05
 )
-FAST = (
-    Stage("small-text", _SMALL, _DISTILLING, _RAW, teacher="standard"),
-    Stage("small-labels", _BRISK, _FINISHING, _LAST | _MADE, teacher="standard", kept=1),
+_FAST_STAGES = (
+    Stage("small-text", _SMALL, _DISTILLING, _RAW, kept=0),
+    Stage("small-labels", _BRISK, _FINISHING, _LAST | _MADE),
 )
 
 _LARGE = Size(ROBERTA_LARGE, 24, 1024, 16, 50265, 1e-5, rank=64, window=512, left=96, right=32)
@@ -91,16 +95,33 @@ _TEACHING = Plan(
     width=16,
 )
 _LEARNING = Plan(
-    Schedule(80_000_000, 2_000_000, 24_000_000, memory=4_000_000),
+    Schedule(79_800_000, 2_000_000, 24_000_000, memory=4_000_000),
     (4e-4, 4e-4),
     dropout=0.05,
     shard=4_000_000,
     width=24,
     labels=0.5,
 )
-TEACHER = Stage("teacher", _LARGE, _TEACHING, _FOR_THE_TEACHER)
-STUDENTS = (
+_TEACHER = Stage("teacher", _LARGE, _TEACHING, _FOR_THE_TEACHER)
+_STUDENTS = (
     Stage("standard", replace(_STANDARD, rank=128), _LEARNING, _WITH_RAW),
     Stage("fast", _BRISK, replace(_LEARNING, rates=(4e-4, 8e-4), dropout=0), _WITH_RAW),
 )
-RECIPES = {"standard": STANDARD, "fast": FAST}
+_STOCKS = {name: 200 * share for name, share in _MADE.items()}  # in passages
+
+
+def train_readers(folders: Folders, threads: int) -> dict[str, Trained]:
+    """`standard` and `fast`, first on a CPU, and then from a larger teacher on a GPU."""
+    standard = run_stages(_STANDARD_STAGES, folders, threads)
+    fast = run_stages(_FAST_STAGES, folders, threads, teacher=standard)
+
+    @cache
+    def sources() -> dict[str, Draw]:
+        labeller = Network(standard.size, standard.folder, threads=1)
+        made = all_sources(folders.data, folders.project, labeller)
+        return stocked(made, _STOCKS, folders.data, threads)
+
+    (teacher,) = run_together([(_TEACHER, None)], sources, folders, threads)
+    students = list(zip(_STUDENTS, (standard, fast), strict=True))
+    trained = run_together(students, sources, folders, threads, teacher)
+    return {stage.name: own for stage, own in zip(_STUDENTS, trained, strict=True)}
