@@ -67,7 +67,7 @@ def test_stages_run_once_and_give_the_mean_of_their_weights(teacher, sources, fo
 
 def test_students_side_by_side_learn_and_resume_exactly(teacher, sources, folders, monkeypatch):
     monkeypatch.setattr(distilling, "_PARTS", 2)
-    plan = replace(PLAN, schedule=Schedule(2400, 100, 1200, 100), shard=800, width=1, dropout=0.1)
+    plan = Plan(Schedule(2400, 100, 1200, 100), (3e-3, 3e-3), dropout=0.1, shard=800, width=1)
     sizes = {"whole": replace(teacher.size, layers=2, rank=0), "adapted": teacher.size}
     whole, adapted = (stages.Stage(name, size, plan, {"own": 1}) for name, size in sizes.items())
 
@@ -78,8 +78,9 @@ def test_students_side_by_side_learn_and_resume_exactly(teacher, sources, folder
     unbroken = run(folders)
     assert unbroken[1].words == unbroken[0].words + teacher.words
     first, *_, last = json.loads((unbroken[0].folder / stages.LOG_FILE).read_text())
-    assert last["losses"]["whole taught tag"] < first["losses"]["whole taught tag"]
+    assert last["losses"]["whole tag"] < first["losses"]["whole tag"]
     assert last["losses"]["adapted tag"] < first["losses"]["adapted tag"]
+    assert last["losses"]["adapted taught tag"] > 0
 
     def stop(message, *_):
         if "%%" in message:  # The progress, which is logged after each checkpoint.

@@ -1,4 +1,4 @@
-"""Each shipped reader's accuracy, on the tenth of passages/targeted that is kept for development.
+"""Each shipped reader's accuracy, on the tenth of our passages that is kept for development.
 
 No network has learned from those passages, and no decoder is fitted on them.
 """
@@ -11,16 +11,20 @@ import pytest
 
 from antecede.formats.marked import read_marked
 
-TARGETED = Path(__file__).parents[2] / "passages" / "targeted"
+PASSAGES = Path(__file__).parents[2] / "passages"
 ACCURATE = pytest.param("accurate", marks=pytest.mark.slow)
 
 
 @pytest.fixture(scope="module")
 def answers(load):
-    files = sorted(TARGETED.glob("*.txt"))
-    read = (one for path in files for one in read_marked(path.read_text("utf-8"), path.name))
-    passages = [one for one in read if one.anchors][::10]
-    return cache(lambda name: [(one, load(name).resolve(one.source)) for one in passages])
+    @cache
+    def answers(name, folder="targeted"):
+        files = sorted((PASSAGES / folder).glob("*.txt"))
+        read = (one for path in files for one in read_marked(path.read_text("utf-8"), path.name))
+        passages = [one for one in read if one.anchors][::10]
+        return [(one, load(name).resolve(one.source)) for one in passages]
+
+    return answers
 
 
 def entity_of(span, passage):
@@ -65,9 +69,9 @@ def share(verdicts, answers, least):
 
 
 FLOORS = {
-    "standard": {referents: 0.9, speakers: 0.83, pairs: 0.63},
-    "accurate": {referents: 0.91, speakers: 0.83, pairs: 0.63},
-    "fast": {referents: 0.8, speakers: 0.83, pairs: 0.6},
+    "standard": {referents: 0.92, speakers: 0.88, pairs: 0.75},
+    "accurate": {referents: 0.92, speakers: 0.88, pairs: 0.75},
+    "fast": {referents: 0.83, speakers: 0.85, pairs: 0.64},
 }
 
 
@@ -84,7 +88,5 @@ def test_the_small_readers_edits_are_about_as_often_right(answers):
 
 @pytest.mark.slow
 def test_the_reasoner_gains_on_sentences_that_need_sense(answers):
-    def on_sense(name):
-        return share(referents, [a for a in answers(name) if a[0].place.startswith("sense")], 100)
-
-    assert on_sense("accurate") > on_sense("standard")
+    blended, alone = (share(referents, answers(n, "twins"), 500) for n in ("accurate", "standard"))
+    assert blended > alone + 0.02

@@ -197,12 +197,12 @@ class TestAccurate:
         assert load("accurate").choose(text, "she", ["Clara", "Maria"]).index == 1
 
     def test_a_hard_sentence_gets_the_same_care_in_a_long_text(self, load):
-        sentence = HARD.format("low")
+        sentence = "The owl caught the mouse because it was careless."
         filler = "Rain fell on the hills all week. The roads were muddy.\n\n" * 60
         for text in (sentence, f"{filler}{sentence}\n\n{filler}"):
             (link,) = load("accurate").resolve(text, explain=True).links
             assert link.evidence["notes"]["decided by"] == "the reader and the reasoner"
-            assert link.referents[0].text == "the bridge"
+            assert link.referents[0].text == "the mouse"
 
     def test_the_large_model_waits_until_it_is_needed(self, monkeypatch):
         monkeypatch.setattr("antecede.resolvers.decoder.second_opinion.reason", None)

@@ -33,6 +33,8 @@ def test_a_name_or_a_word_is_never_copied_in_part(rewrite, text, piece):
         "Ana left. Send the form to her@example.org.",
         'The tool skips the disk, and prints "Cannot mount the disk because it is busy".',
         "my sister she works in a bank",
+        "My brother he is a pilot.",
+        "so the manager she said no",
         "If a node calls another node, then it must wait.",
         "They had a girl and named her Ana.",
         "Ana has a dog. His name is Rex.",

@@ -30,7 +30,7 @@ def slot_of(mention: Mention) -> Slot:
         mention.end,
         word in _POSSESSIVES or (word == "her" and first.tag == "PRP$"),
         word,
-        subject.head.start if mention.clause and (subject := controller_of(mention.clause)) else -1,
+        _subject_at(mention),
         tokens[-1].text == "?",
         fixed,
         not (before and before[-1].text[-1].isalnum()) and _is_capitalised(first, before),
@@ -40,6 +40,14 @@ def slot_of(mention: Mention) -> Slot:
         mention.paragraph,
         mention.quoted,
     )
+
+
+def _subject_at(mention: Mention) -> int:
+    """A clause of speech may have two: "my sister she works"."""
+    if mention.role is Role.SUBJECT:
+        return mention.head.start
+    subject = controller_of(mention.clause) if mention.clause else None
+    return subject.head.start if subject else -1
 
 
 def _is_capitalised(first: Token, before: Sequence[Token]) -> bool:

@@ -140,7 +140,8 @@ class Losses:
         def alike(values: Tensor) -> Tensor:
             return values[words, None] == self._beside(words, values)
 
-        scores = (query / math.sqrt(width) @ key.mT).flatten(0, 1).index_select(0, words)
+        products = query / math.sqrt(width) @ key.mT
+        scores: Tensor = products.flatten(0, 1).index_select(0, words)
         buckets = _buckets(words.device)[words % self._length, : self._length]
         scores = scores + by_distance.gather(1, buckets)
         scores = scores + if_same * (alike(labels["spelling"]) & (offsets != 0))
