@@ -6,18 +6,19 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from antecede.resolvers.decoder.linking import Review
-from antecede.resolvers.decoder.weights import Features, Weights, log_odds, logistic
+from antecede.resolvers.decoder.weights import Features, Weights, log_odds, logistic, score
 from antecede.training.logit import fit_logistic
 from antecede.training.reader.decoder_weights import PULL, row
 from antecede.training.reader.known import Known
 
 logger = logging.getLogger("antecede")
 _FOLDS, _SURE = 5, 0.9
-_RIGHT_EDITS = 0.932  # the share that the worst genre must reach, by labels that have errors too
+_RIGHT_EDITS = 0.936  # the share that the worst genre must reach, by labels that have errors too
 _RIGHT_IN_QUESTIONS = 0.96  # A query has one pronoun or two, and nothing else to outweigh an error.
 _FEWEST_EDITS = 150  # in a genre, to judge a bar by
 _LOWEST_BAR, _HIGHEST_BAR = 50, 97  # percent
 _FULL_WEIGHT = 40  # answers
+_CORPORA = ("gum", "litbank")  # the genres that people labelled
 
 
 class Answer(NamedTuple):
@@ -78,10 +79,24 @@ def _answers(
 
 
 def _fit(answers: Sequence[Answer], prior: Mapping[str, float]) -> dict[str, float]:
+    """All the answers weigh the features, and the corpora then set how high the curve runs.
+
+    A model's labels agree with a reader more often than people's do.
+    """
+    cases = [(row(answer.features, prior), answer.right) for answer in answers]
+    curve = fit_logistic(cases, prior, PULL, _shares(answers))
+    corpora = [answer for answer in answers if answer.genre in _CORPORA]
+    cases = [([score(curve, answer.features), 1], answer.right) for answer in corpora]
+    level = fit_logistic(cases, {"slope": 1, "bias": 0}, PULL, _shares(corpora))
+    curve = {name: weight * level["slope"] for name, weight in curve.items()}
+    curve["bias"] += level["bias"]
+    return {name: round(weight, 4) for name, weight in curve.items()}
+
+
+def _shares(answers: Sequence[Answer]) -> list[float]:
     """A run of errors is one error, so a long document counts for no more than a middling one."""
     sizes = Counter(answer.document for answer in answers)
-    shares = [min(1, _FULL_WEIGHT / sizes[answer.document]) for answer in answers]
-    return fit_logistic([(row(a.features, prior), a.right) for a in answers], prior, PULL, shares)
+    return [min(1, _FULL_WEIGHT / sizes[answer.document]) for answer in answers]
 
 
 def _by_folds(answers: Sequence[Answer], prior: Mapping[str, float]) -> list[tuple[float, Answer]]:
