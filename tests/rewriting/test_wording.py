@@ -26,6 +26,8 @@ def test_a_name_or_a_word_is_never_copied_in_part(rewrite, text, piece):
     [
         "Tenants can download their receipts.",
         "Very few tenants renewed their leases.",
+        "Forty percent said that they would pay more.",
+        "Only 12% of tenants renewed their leases.",
         "Almost every pilot checks her plane.",
         "I ran two shops, and nobody was kinder to their staff.",
         "Ana left. Then (s)he waved.",
@@ -57,10 +59,17 @@ def test_what_an_edit_would_spoil_stays(rewrite, text):
         ("The nurse who came on Monday rang. She was late.", "The nurse was late."),
         ("Norway's Fjelltek said that its sales fell.", "that Fjelltek's sales fell."),
         ("Tom mended the gate. It took him all week.", "It took Tom all week."),
+        ("One boxer fell. He stayed down.", "The boxer stayed down."),
     ],
 )
 def test_a_second_mention_is_definite_short_and_clean(rewrite, text, ending):
     assert rewrite(text).endswith(ending)
+
+
+def test_a_generic_plural_binds_through_its_pronoun(rewrite):
+    assert rewrite("People design cases, and then they submit their orders.").endswith(
+        "their orders."
+    )
 
 
 def test_half_a_pair_of_quotation_marks_is_never_copied(rewrite):

@@ -17,7 +17,7 @@ from antecede.english.books import headings_in
 from antecede.english.grammar import FINITE_TAGS
 from antecede.english.names import TITLES
 from antecede.english.quotations import Stretches, quoted_stretches
-from antecede.rewriting.wording import is_bare, is_name
+from antecede.rewriting.wording import SHARES, is_bare, is_name
 
 _QUANTIFIERS = ANYONE | words(
     "every each no any either neither none something anything everything nothing "
@@ -25,6 +25,7 @@ _QUANTIFIERS = ANYONE | words(
 )
 # These bind a pronoun in their own sentence only: "Few guests ate their soup."
 _PLURAL_QUANTIFIERS = words("all most many few some several both")
+_SHARE = re.compile(rf"(?i)(?:%|\b(?:{'|'.join(sorted(SHARES))}))(?: of |$)")
 _CUT_BEFORE = re.compile(r"(?:& |[\w)][-/@+_.]|\w- )\Z")
 _CUT_AFTER = re.compile(r" &|[-/@_.]\w|[+#(]|- [a-z]")
 _JOINED_TO_A_NAME = re.compile(r"\b[A-Z][\w.]* and $")
@@ -139,14 +140,17 @@ class Checks:
             or not self._is_whole(label, slot)
             # "Every pilot checks her plane" is not about every pilot's plane.
             or (first.lower in _QUANTIFIERS and not first.tag.startswith("NNP"))
-            or (first.lower in _PLURAL_QUANTIFIERS and together)
+            or (together and (first.lower in _PLURAL_QUANTIFIERS or self._is_a_share(label)))
             # Nor is "Employees may view their salaries" about all of them.
             or (
                 is_bare(label)
                 and label.plural
                 and together
                 and slot.possessive
-                and label.start <= slot.subject < label.end
+                and (
+                    label.start <= slot.subject < label.end
+                    or self._text.clean.startswith("they", slot.subject)
+                )
             )
             or label.start <= slot.start < last.end
             or self._is_said_twice(label, slot)
@@ -154,6 +158,11 @@ class Checks:
             or _may_be_a_team(label, slot)
             or (slot.possessive and is_name(label) and any(t.tag == "POS" for t in label.tokens))
         )
+
+    def _is_a_share(self, label: Label) -> bool:
+        """Or what one is taken from: "forty percent said", "12% of tenants renewed their lease"."""
+        around = self._text.clean[max(0, label.start - 12) : label.end]
+        return bool(_SHARE.search(around))
 
     def _is_said_twice(self, label: Label, slot: Slot) -> bool:
         """Speech repeats its subjects: "my brother he is", "the van, it broke down"."""

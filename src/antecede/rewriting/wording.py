@@ -16,6 +16,7 @@ _MADE_DEFINITE = {"a": "the", "an": "the", "another": "the other"} | dict.fromke
 )
 # In "a number of guests", the guests are what is meant.
 _AMOUNTS = words("lot lots number couple plenty bunch variety range majority handful kinds types")
+SHARES = words("percent cent half third thirds quarter quarters fifth fifths tenth tenths")
 _NATIONALITY = re.compile(
     r"(french|dutch|greek|swiss|thai|czech|welsh|irish|english|british|scottish|spanish|swedish"
     r"|danish|polish|turkish|finnish|jewish|german|roman|arab|muslim|.+(ese|[ie]an|can))$"
@@ -113,6 +114,8 @@ def phrase_of(
             word = inner(token)
         elif opens and token.lower in _MADE_DEFINITE and _determines(tokens, i):
             word = _MADE_DEFINITE[token.lower]
+        elif i == 0 and token.lower == "one" and _is_an_article(label):
+            word = "the"
         elif i == 0 and not (_is_a_name(label, slot) or is_code(text, token)):
             titled = is_name(label) and token.tag == "JJ" and all(t.text.istitle() for t in tokens)
             word = word if titled else mid_sentence(text, token, word)
@@ -135,6 +138,13 @@ def fullest_name(entity: Entity, label: Label) -> Label:
 
 def is_code(text: Text, token: Token) -> bool:
     return token.text.startswith(CODE) and not text.is_plain(token.start, token.start + 1)
+
+
+def _is_an_article(label: Label) -> bool:
+    """Of the "one" that opens it: as in "one boxer", unlike "one third" or "one of them"."""
+    rest = _before_of(label.tokens)[1:]
+    counts = any(t.tag in ("CD", "CC", "HYPH", "SYM") or t.lower in SHARES for t in rest)
+    return bool(rest) and rest[-1].tag == "NN" and not counts
 
 
 def _determines(tokens: Sequence[Token], i: int) -> bool:
