@@ -14,7 +14,7 @@ TEXT = "🎉 Ana  left.\n\nShe’s waving."
 @pytest.fixture(scope="module")
 def nlp():
     nlp = spacy.load(default_pipeline())
-    nlp.add_pipe("antecede", config={"resolver": "standard"})
+    nlp.add_pipe("antecede", config={"resolver": "standard", "min_probability": 0.5})
     return nlp
 
 
