@@ -115,10 +115,10 @@ def test_merging_tokens_later_shifts_nothing(nlp):
 )
 def test_the_reader_gives_the_same_answers_with_any_host(nlp, load, text):
     blank, result = spacy.blank("en"), load("standard").resolve(text)
-    blank.add_pipe("antecede")
+    blank.add_pipe("antecede", config={"min_probability": 0.5})
     for doc in (nlp(text), blank(text)):
         assert doc._.pronoun_links == [link.to_dict() for link in result.links]
-        assert doc._.resolved_text == result.rewrite()
+        assert doc._.resolved_text == result.rewrite(min_probability=0.5)
 
 
 @pytest.mark.parametrize("resolver", ["standard", "lrc"])

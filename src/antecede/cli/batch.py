@@ -56,7 +56,7 @@ def batch(
         failed = resolve_corpus(
             sources, output, settings, reading, pool, threads=threads, progress=advance
         )
-    logger.info("Resolved %d files into %s", len(sources), output)
+    logger.info("Resolved %s into %s", counted(len(sources), "file"), output)
     report_failures(failed, output)
 
 
