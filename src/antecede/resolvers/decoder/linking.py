@@ -157,6 +157,8 @@ class Linker:
             if others_ and others_[0].probability > _FAIR_GUESS and not chains[number].parts:
                 choice.candidates[:2] = others_[0], best
         self._take(choice, links)
+        for loser in choice.candidates[1:]:  # Nothing reads theirs again, and a book has many.
+            loser.features.clear()
         chains[number].called[family] += 1
         self._latest[family] = chains[number]
 

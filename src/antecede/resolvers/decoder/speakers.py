@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from math import exp
@@ -49,36 +49,45 @@ class Utterance:
         return self.addressees[0].option if self.addressees else None
 
 
+def _steps(
+    utterance: Utterance, states: Iterable[State], weights: Mapping[str, float]
+) -> Iterator[tuple[State, State, float]]:
+    """From each state to each that the utterance may leave, with the step's weight."""
+    own = [(who, exp(score(weights, f))) for who, f in utterance.candidates.items()]
+    follows = utterance.follows
+    same, returns = exp(weights[follows]) if follows else 1.0, exp(weights["returns"])
+    for state in states:
+        last, before = (None, None) if follows is None else state
+        for who, weight in own:
+            if who is not None and who is last:
+                weight *= same
+            elif who is not None and who is before and follows != "goes_on":
+                weight *= returns
+            yield state, (who, before if who is last else last), weight
+
+
 def marginals(
     utterances: Sequence[Utterance], weights: Mapping[str, float]
 ) -> list[dict[Speaker, float]]:
-    """Each one's chance of each speaker, given all the others: the forward-backward algorithm."""
-    forward: dict[State, float] = {}
-    lattice: list[tuple[dict[State, float], list[tuple[State, State, float]]]] = []
-    factors = {name: exp(weight) for name, weight in weights.items()} | {"": 1.0}
+    """Each one's chance of each speaker, given all the others: the forward-backward algorithm.
+
+    The steps are worked out anew on the way back, since a book's would fill the memory.
+    """
+    forwards: list[dict[State, float]] = [{(None, None): 1.0}]
     for utterance in utterances:
-        own = [(who, exp(score(weights, f))) for who, f in utterance.candidates.items()]
-        follows, edges, reached = utterance.follows, [], defaultdict[State, float](float)
-        for state, mass in forward.items() or [((None, None), 1.0)]:
-            last, before = (None, None) if follows is None else state
-            for who, weight in own:
-                if who is not None and who is last:
-                    weight *= factors[follows or ""]
-                elif who is not None and who is before and follows != "goes_on":
-                    weight *= factors["returns"]
-                following = (who, before if who is last else last)
-                edges.append((state, following, weight))
-                reached[following] += mass * weight
+        reached = defaultdict[State, float](float)
+        for state, following, weight in _steps(utterance, forwards[-1], weights):
+            reached[following] += forwards[-1][state] * weight
         total = sum(reached.values())
-        forward = {state: reached[state] / total for state in heaviest(reached, _BEAM)}
-        lattice.append((forward, edges))
-    backward, found = dict.fromkeys(forward, 1.0), list[dict[Speaker, float]]()
-    for forward, edges in reversed(lattice):
+        forwards.append({state: reached[state] / total for state in heaviest(reached, _BEAM)})
+    backward, found = dict.fromkeys(forwards[-1], 1.0), list[dict[Speaker, float]]()
+    for utterance in reversed(utterances):
+        forward = forwards.pop()
         shares, earlier = defaultdict[Speaker, float](float), defaultdict[State, float](float)
         total = sum(mass * backward.get(state, 0.0) for state, mass in forward.items())
         for state, mass in forward.items():
             shares[state[0]] += mass * backward.get(state, 0.0) / total
-        for state, following, weight in edges:
+        for state, following, weight in _steps(utterance, forwards[-1], weights):
             if following in forward:
                 earlier[state] += weight * backward.get(following, 0.0) / total
         largest = max(earlier.values())
