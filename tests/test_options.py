@@ -81,6 +81,7 @@ def test_replace_may_be_repeated(load, command, client):
 def test_with_no_threshold_the_resolvers_own_holds(load, command, monkeypatch, tmp_path):
     pipeline, text = load("fast"), "Ana left. She waved."
     monkeypatch.setattr("antecede.cli.resolve.load", lambda *_, **__: pipeline)
+    monkeypatch.setattr(pipeline._resolver, "min_probability", 0.5)
     assert command("rewrite", "--text", text)[1] == "Ana left. Ana waved.\n"
     monkeypatch.setattr(pipeline._resolver, "min_probability", 1)
     assert command("rewrite", "--text", text)[1] == f"{text}\n"
