@@ -26,15 +26,12 @@ from antecede.training.transformer import linears
 
 _PARTS = 30  # Other processes make a shard in this many, while the one before it is read.
 _TASKS = [task for task in WEIGHTS if task != "vectors"]
+_Batches = list[Batch]  # The same rows for each student, and then for the teacher.
 
 
 class Student(NamedTuple):
     reader: Reader
     plan: Plan  # All but the rates, the dropout and the labels' weight are the first student's.
-
-
-class _Step(NamedTuple):
-    batches: list[Batch]  # The same rows for each student, and then for the teacher.
 
 
 class Distilling:
@@ -79,7 +76,7 @@ class Distilling:
             )
         )
 
-        def shard(_: int) -> Shard[_Step]:
+        def shard(_: int) -> Shard[_Batches]:
             own = list(islice(parts, _PARTS))
             return Shard([step for one in own for step in one.steps], sum(p.words for p in own))
 
@@ -92,7 +89,7 @@ class Distilling:
             measure_ranges(reader, self._source, pieces)
         return {name: one.reader.cpu().trained() for name, one in self._students.items()}
 
-    def _part(self, number: int) -> Shard[_Step]:
+    def _part(self, number: int) -> Shard[_Batches]:
         plan = self._plan
         rng = Random(f"{plan.seed} {number}")
         passages = self._source(plan.shard // _PARTS, rng)
@@ -102,16 +99,14 @@ class Distilling:
         for first in range(count):
             own, seed = rows[first::count], rng.getrandbits(32)
             batches = [stacked([batch_of(row, p, seed) for row in own]) for p in self._pieces]
-            steps.append([_Step(batches)])
+            steps.append([batches])
         return Shard(steps, sum(passage.size for passage in passages))
 
-    def _losses(self, step: _Step) -> Fields:
-        torch.manual_seed(step.batches[0].seed)
+    def _losses(self, batches: _Batches) -> Fields:
+        torch.manual_seed(batches[0].seed)
         teacher, found = self._teacher, Fields()
-        taught = fields_of(teacher(step.batches[-1])) if teacher else {}
-        for (name, (reader, plan)), batch in zip(
-            self._students.items(), step.batches, strict=False
-        ):
+        taught = fields_of(teacher(batches[-1])) if teacher else {}
+        for (name, (reader, plan)), batch in zip(self._students.items(), batches, strict=False):
             outputs = reader(batch, partial(functional.dropout, p=plan.dropout))
             own = Losses(reader, fields_of(outputs), batch)
             found |= {f"{name} {n}": plan.labels * loss for n, loss in own.against_labels().items()}
